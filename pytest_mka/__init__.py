@@ -1,0 +1,1 @@
+"""Every rubric criterion is a test."""

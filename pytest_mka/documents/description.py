@@ -1,0 +1,25 @@
+"""What a reader of one file format hands to `mka inspect`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Part:
+    """A page, slide, sheet or other piece of a file that can be asked for by itself."""
+
+    kind: str
+    name: str
+    lines: Sequence[str]
+    """Content, structure and styling, as the grader reads them."""
+    text: str = ""
+    """The part's own words, with none of ours."""
+    hidden: Sequence[str] = ()
+    """Passages of `text` that someone who looks at the page does not see."""
+
+
+@dataclass(frozen=True)
+class Description:
+    kind: str
+    outline: Sequence[str]
+    parts: Sequence[Part]

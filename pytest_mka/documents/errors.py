@@ -1,0 +1,23 @@
+"""Whose fault a failure is. Each kind has an exit status, which crosses the sandbox's wall."""
+
+
+class DocumentError(Exception):
+    exit_status: int
+
+
+class BadRequest(DocumentError):
+    """The caller asked for a file, page, sheet or crop that is not there."""
+
+    exit_status = 2
+
+
+class Unreadable(DocumentError):
+    """The file is corrupt, encrypted or beyond a documented limit: a fact about the file."""
+
+    exit_status = 3
+
+
+class RendererFault(DocumentError):
+    """A program of ours is missing, crashed or hung. It says nothing about the file."""
+
+    exit_status = 4
