@@ -1,0 +1,1 @@
+"""Describe Word documents, PowerPoint decks and Office charts from their XML alone."""

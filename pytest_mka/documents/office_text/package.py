@@ -1,0 +1,191 @@
+"""Read the parts and relationships of an untrusted Office Open XML file."""
+
+import lzma
+import posixpath
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from urllib.parse import unquote
+
+from lxml import etree
+
+from .. import limits
+from ..errors import Unreadable
+from .markup import MISSING, Element, Node, choose_alternatives
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_STRICT = re.compile(rb"""(?<==["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class Relationship:
+    kind: str
+    """The last word of the relationship's type, such as "slideLayout"."""
+    target: str
+    """The name of a part, or an address when `external`."""
+    external: bool = False
+
+
+def parse_xml(data: bytes, name: str) -> Element:
+    """Parse with no entities or network. Strict namespaces become the transitional ones."""
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=False,
+    )
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = re.sub(r"^<\?xml.*?\?>", "", data.decode("utf-16", "replace")).encode()
+    data = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(f"{name} is corrupt: its XML is malformed ({error.msg}).") from error
+    if root.getroottree().docinfo.internalDTD is not None:
+        raise Unreadable(f"{name} is corrupt: it has a DTD, which Office files may not have.")
+    return root
+
+
+class Package:
+    """An open docx, pptx or xlsx. Part names have no leading slash and ignore case."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._zip = _open_zip(path)
+        self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
+        self._nodes: dict[str, Node] = {}
+        self._relationships: dict[str, dict[str, Relationship]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._zip.close()
+
+    def __contains__(self, name: str) -> bool:
+        return _key(name) in self._entries
+
+    def names(self) -> list[str]:
+        return self._zip.namelist()
+
+    def read(self, name: str, limit: int = limits.EXPANDED_BYTES) -> bytes:
+        where = f"{self.path.name} (part {name})"
+        entry = self._entries.get(_key(name))
+        if entry is None:
+            raise Unreadable(f"{self.path.name} is corrupt: its part {name} is missing.")
+        if entry.file_size > limit:
+            raise Unreadable(f"{where} expands beyond the limit of {limit // limits.MEGABYTE} MB.")
+        try:
+            with self._zip.open(entry) as stream:
+                # A sized read stays small even when the entry understates its size.
+                return stream.read(entry.file_size + 1)
+        except _ZIP_FAULTS as error:
+            raise Unreadable(f"{where} is corrupt: {error}.") from error
+
+    def xml(self, name: str) -> Element:
+        # A tree takes about ten times the memory of its text.
+        return parse_xml(self.read(name, limits.TEXT_BYTES), f"{self.path.name} (part {name})")
+
+    def node(self, name: str) -> Node:
+        """The part's root with mc:AlternateContent settled; falsy if there is no such part."""
+        if name not in self._nodes:
+            self._nodes[name] = choose_alternatives(self.xml(name)) if name in self else MISSING
+        return self._nodes[name]
+
+    def relationships(self, source: str = "") -> dict[str, Relationship]:
+        """What a part refers to, by id. The empty name stands for the package itself."""
+        if source not in self._relationships:
+            folder, name = posixpath.split(source)
+            listing = self.node(posixpath.join(folder, "_rels", f"{name}.rels"))
+            self._relationships[source] = {
+                entry.get("Id"): _relationship(entry, folder) for entry in listing
+            }
+        return self._relationships[source]
+
+    def related(self, source: str, kind: str) -> list[str]:
+        """The names of the parts of one kind that `source` refers to."""
+        links = self.relationships(source).values()
+        return [link.target for link in links if link.kind == kind and link.target in self]
+
+    def main_part(self) -> str:
+        for name in self.related("", "officeDocument"):
+            return name
+        raise Unreadable(f"{self.path.name} is corrupt: it is a zip with no Office document in it.")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One part of a package, from which relationships can be followed."""
+
+    package: Package
+    name: str
+
+    @property
+    def root(self) -> Node:
+        return self.package.node(self.name)
+
+    def target(self, link: str) -> str:
+        relationship = self.package.relationships(self.name).get(link)
+        return relationship.target if relationship else ""
+
+    def follow(self, link: str) -> "Source":
+        return Source(self.package, self.target(link))
+
+    def related(self, kind: str) -> "Source":
+        names = self.package.related(self.name, kind) if self.name else []
+        return Source(self.package, names[0] if names else "")
+
+
+def _key(name: str) -> str:
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+def _relationship(entry: Node, folder: str) -> Relationship:
+    kind, target = entry.get("Type").rpartition("/")[2], entry.get("Target")
+    if entry.get("TargetMode") == "External":
+        return Relationship(kind, target, external=True)
+    return Relationship(kind, posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/"))
+
+
+def _open_zip(path: Path) -> zipfile.ZipFile:
+    with path.open("rb") as stream:
+        start = stream.read(len(_COMPOUND_FILE))
+    if not start:
+        raise Unreadable(f"{path.name} is empty (0 bytes).")
+    if start == _COMPOUND_FILE:
+        raise Unreadable(
+            f"{path.name} is encrypted with a password, or is a legacy Office file under the"
+            " wrong extension."
+        )
+    try:
+        archive = zipfile.ZipFile(path)
+    except _ZIP_FAULTS as error:
+        cause = "it is cut short or damaged" if start[:2] == b"PK" else "it is not a zip archive"
+        raise Unreadable(f"{path.name} is corrupt: {cause}.") from error
+    if fault := _fault(archive.infolist()):
+        archive.close()
+        raise Unreadable(f"{path.name} {fault}.")
+    return archive
+
+
+def _fault(entries: list[zipfile.ZipInfo]) -> str:
+    if any(entry.flag_bits & 1 for entry in entries):
+        return "is encrypted with a password"
+    if len(entries) > limits.ZIP_MEMBERS:
+        return f"has more parts than the limit of {limits.ZIP_MEMBERS}"
+    if sum(entry.file_size for entry in entries) > limits.EXPANDED_BYTES:
+        return f"expands beyond the limit of {limits.EXPANDED_BYTES // limits.MEGABYTE} MB"
+    return ""
