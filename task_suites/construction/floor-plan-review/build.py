@@ -1,0 +1,20 @@
+"""Build the plan review task from a seed."""
+
+from pathlib import Path
+from random import Random
+
+from recipes.floor_plan_review import code_extract, drawings, reference, rubric
+from recipes.floor_plan_review.case import invent
+from taskkit.building import prepare
+
+
+def build(seed: int, folder: Path) -> None:
+    case, random = invent(seed), Random(seed)
+    inputs, solution = prepare(folder, source=Path(__file__).parent)
+    drawings.write_plans(case, random, [inputs / "plan_scan_1.pdf", inputs / "plan_scan_2.pdf"])
+    drawings.write_door_schedule(case.design, inputs / "door_schedule.png")
+    drawings.write_application(case, random, inputs / "application_form.jpg")
+    code_extract.write_code_extract(inputs / "code_extract.pdf")
+    reference.write_report(case, solution / "plan_review.pdf")
+    (solution / "answer.md").write_text(reference.answer(case), encoding="utf-8")
+    rubric.task(case).write(folder)

@@ -1,0 +1,1 @@
+"""Covenant headroom for a carton maker, from its scanned third-quarter accounts."""

@@ -1,0 +1,98 @@
+"""Where the rooms and doors are: metres east and south of the inside north-west corner."""
+
+from dataclasses import dataclass
+
+from taskkit.paper import Point
+
+from recipes.floor_plan_review.case import HALL_DEPTH, Design
+
+LENGTH, DEPTH = 25.0, 13.6
+PARTITION, OUTER_WALL = 0.15, 0.35
+CORRIDOR_NORTH = HALL_DEPTH + PARTITION
+CORRIDOR_SOUTH = CORRIDOR_NORTH + 1.8
+LOBBY_WIDTH = 3.2
+NORTH, SOUTH, EAST, WEST = (0, -1), (0, 1), (1, 0), (-1, 0)
+
+
+@dataclass(frozen=True)
+class Area:
+    west: float
+    north: float
+    east: float
+    south: float
+
+    @property
+    def centre(self) -> Point:
+        return (self.west + self.east) / 2, (self.north + self.south) / 2
+
+
+@dataclass(frozen=True)
+class Door:
+    mark: str
+    serves: str
+    width_mm: int
+    hinge: Point  # On the face of the wall from which the leaf swings.
+    closes: Point  # From the hinge to the other jamb.
+    opens: Point
+    wall: float = PARTITION
+
+    def point(self, along: float, out: float) -> Point:
+        (x, y), (along_x, along_y), (out_x, out_y) = self.hinge, self.closes, self.opens
+        return x + along * along_x + out * out_x, y + along * along_y + out * out_y
+
+
+def rooms(design: Design) -> dict[str, Area]:
+    lobby_east = LENGTH - design.dead_end
+    lobby_west = lobby_east - LOBBY_WIDTH
+    north = {"Hall": design.hall_length, "Classroom": 20.2, "Meeting room": LENGTH}
+    south = {
+        "Office": 5.6,
+        "Toilets": lobby_west - 2.7,
+        "Access WC": lobby_west - PARTITION,
+        "Lobby": lobby_east,
+        "Store": lobby_east + 3.1,
+        "Staff room": LENGTH,
+    }
+    return {
+        **_row(north, 0, HALL_DEPTH),
+        "Corridor": Area(0, CORRIDOR_NORTH, LENGTH, CORRIDOR_SOUTH),
+        **_row(south, CORRIDOR_SOUTH + PARTITION, DEPTH),
+    }
+
+
+def riser(design: Design) -> Area:
+    return Area(3.4, CORRIDOR_NORTH + design.corridor_mm / 1000, 5.2, CORRIDOR_SOUTH)
+
+
+def doors(design: Design) -> list[Door]:
+    areas = rooms(design)
+
+    def final_exit(mark: str, name: str, inside: Point, closes: Point, out: Point) -> Door:
+        if mark == design.inward_exit:
+            hinge, opens = inside, (-out[0], -out[1])
+        else:
+            hinge, opens = (inside[0] + out[0] * OUTER_WALL, inside[1] + out[1] * OUTER_WALL), out
+        return Door(mark, name, design.door_mm(mark), hinge, closes, opens, OUTER_WALL)
+
+    def room_door(mark: str, name: str) -> Door:
+        area = areas[name]
+        y, opens = (area.south, NORTH) if area.north == 0 else (area.north, SOUTH)
+        hinge, closes = (
+            ((area.east - 0.3, y), WEST) if name == "Hall" else ((area.west + 0.3, y), EAST)
+        )
+        return Door(mark, name, design.door_mm(mark), hinge, closes, opens)
+
+    names = [name for name in areas if name not in ("Corridor", "Lobby")]
+    return [
+        final_exit("D01", "Main entrance", (areas["Lobby"].west + 1.05, DEPTH), EAST, SOUTH),
+        final_exit("D02", "West exit", (0, CORRIDOR_NORTH + 0.35), SOUTH, WEST),
+        *(room_door(f"D{number:02}", name) for number, name in enumerate(names, 3)),
+    ]
+
+
+def _row(east_walls: dict[str, float], north: float, south: float) -> dict[str, Area]:
+    row, west = {}, 0.0
+    for name, east in east_walls.items():
+        row[name] = Area(west, north, east, south)
+        west = east + PARTITION
+    return row

@@ -1,0 +1,1 @@
+"""Drawing and writing helpers shared by the programs that build the tasks."""
