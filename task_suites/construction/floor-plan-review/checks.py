@@ -44,7 +44,7 @@ def _register_entry(submission: Submission, label: str, pattern: str) -> str:
     assert entries, f"the reply has no '{label}:' line"
     entry = entries[-1].strip()
     # A remark may follow the value, but not a second value offered in its place.
-    alternative = r"\s*(?:or\b|to\b|/|[-–]\d)"
+    alternative = r"\s*(?:or\b|/|(?:to|[-–])\s*\d)"
     value = re.match(rf"(?i)(?:about|approx\w*)?\W*{pattern}\b(?!{alternative})", entry)
     assert value, f"'{label}: {entry}' does not give one value in the form asked for"
     return value[1].upper()
