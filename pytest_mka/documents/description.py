@@ -16,6 +16,8 @@ class Part:
     """The part's own words, with none of ours."""
     hidden: Sequence[str] = ()
     """Passages of `text` that someone who looks at the page does not see."""
+    needs_ocr: bool = False
+    """It is a scan or a picture, whose words OCR has to find."""
 
 
 @dataclass(frozen=True)

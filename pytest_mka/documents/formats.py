@@ -1,0 +1,165 @@
+"""Tell what a file is from its content, and refuse one that cannot be what its name says."""
+
+import codecs
+import mmap
+import stat
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import limits
+from .errors import BadRequest, Unreadable
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    family: str
+    label: str
+    import_filter: str = ""
+    """LibreOffice's name for it. Left to guess, LibreOffice opens any junk as plain text."""
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("docx", "document", "Word document", "MS Word 2007 XML"),
+        Format("doc", "document", "Word 97 document", "MS Word 97"),
+        Format("odt", "document", "OpenDocument text", "writer8"),
+        Format("rtf", "document", "RTF document", "Rich Text Format"),
+        Format("pptx", "deck", "PowerPoint deck", "Impress MS PowerPoint 2007 XML"),
+        Format("ppt", "deck", "PowerPoint 97 deck", "MS PowerPoint 97"),
+        Format("odp", "deck", "OpenDocument presentation", "impress8"),
+        Format("xlsx", "workbook", "Excel workbook", "Calc MS Excel 2007 XML"),
+        Format("xlsb", "workbook", "Excel binary workbook", "Calc MS Excel 2007 Binary"),
+        Format("xls", "workbook", "Excel 97 workbook", "MS Excel 97"),
+        Format("ods", "workbook", "OpenDocument spreadsheet", "calc8"),
+        Format("csv", "table", "delimited text"),
+        Format("pdf", "pdf", "PDF"),
+        Format("image", "image", "image"),
+        Format("dicom", "image", "DICOM image"),
+        Format("svg", "svg", "SVG drawing"),
+        Format("html", "html", "HTML page"),
+        Format("text", "text", "text"),
+        Format("zip", "archive", "zip archive"),
+        Format("tar", "archive", "tar archive"),
+        Format("unknown", "unknown", "unknown type"),
+    )
+}
+_PROMISED = {
+    f".{suffix}": family
+    for family, suffixes in {
+        "document": "docx docm dotx doc odt rtf",
+        "deck": "pptx pptm ppsx potx ppt pps odp",
+        "workbook": "xlsx xlsm xltx xlsb xls ods",
+        "pdf": "pdf",
+        "image": "png jpg jpeg gif bmp tif tiff webp avif jp2 dcm",
+        "archive": "zip",
+    }.items()
+    for suffix in suffixes.split()
+}
+_TEXT_FORMATS = {
+    **dict.fromkeys([".csv", ".tsv"], "csv"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    ".svg": "svg",
+}
+_IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"\0\0\0\x0cjP  ")
+TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_OTHER_IMAGES = {".bmp", ".ico", ".pbm", ".pgm", ".ppm", ".tga", ".psd", ".avif"}
+_OOXML_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+_ODF_TYPES = {b"text": "odt", b"presentation": "odp", b"spreadsheet": "ods"}
+_STREAMS = {"doc": "WordDocument", "ppt": "PowerPoint Document", "xls": "Workbook"}
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+
+def identify(path: Path) -> Format:
+    _require_regular(path)
+    suffix = path.suffix.lower()
+    with path.open("rb") as file:
+        start = file.read(8192)
+    if not start and suffix in _PROMISED:
+        raise Unreadable("it is empty (0 bytes)")
+    found = FORMATS[_by_content(path, start, suffix)]
+    if _PROMISED.get(suffix, found.family) == found.family:
+        return found
+    # Word and Excel open a web page that is saved under their old extensions.
+    if suffix in (".doc", ".xls") and b"<html" in start.lower():
+        return FORMATS["html"]
+    raise Unreadable(
+        f"it is corrupt or misnamed: its name says {suffix}, its content {found.label}"
+    )
+
+
+def _require_regular(path: Path) -> None:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise BadRequest(f"it cannot be opened: {error.strerror}") from error
+    if stat.S_ISDIR(status.st_mode):
+        raise BadRequest("it is a folder: name one file in it")
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("it is a pipe, socket or device, not a regular file")
+    if status.st_size > limits.FILE_BYTES:
+        raise Unreadable(f"it is over the limit of {limits.FILE_BYTES // limits.MEGABYTE} MB")
+
+
+def _by_content(path: Path, start: bytes, suffix: str) -> str:
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zip_format(path)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        return _compound_format(path, suffix)
+    if start.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in start[:1024]):
+        return "pdf"
+    if start.startswith(b"{\\rtf"):
+        return "rtf"
+    if start[128:132] == b"DICM" or (suffix == ".dcm" and b"\0" in start):
+        return "dicom"
+    if start.startswith(_IMAGE_STARTS + TIFF_STARTS) or start[8:12] == b"WEBP":
+        return "image"
+    if suffix in _OTHER_IMAGES:
+        return "image"
+    if start[257:262] == b"ustar" or path.name.endswith((".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")):
+        return "tar"
+    return _TEXT_FORMATS.get(suffix, "text") if _is_text(start) else "unknown"
+
+
+def _is_text(start: bytes) -> bool:
+    controls = sum(byte < 32 and byte not in b"\t\n\r\f\x1b" for byte in start)
+    return start.startswith(_BYTE_ORDER_MARKS) or (
+        b"\0" not in start and controls <= max(2, len(start) // 50)
+    )
+
+
+def _zip_format(path: Path) -> str:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+            if len(names) > limits.ZIP_MEMBERS:
+                raise Unreadable(f"it holds over the limit of {limits.ZIP_MEMBERS:,} members")
+            if path.suffix.lower() == ".zip":
+                return "zip"
+            if "mimetype" in names:
+                with archive.open("mimetype") as member:
+                    kind = member.read(100).strip().rpartition(b".")[2]
+                return _ODF_TYPES.get(kind.removesuffix(b"-template"), "zip")
+    except (zipfile.BadZipFile, RuntimeError, OSError, ValueError, EOFError) as error:
+        raise Unreadable("it is corrupt: its zip container is cut short or damaged") from error
+    if "xl/workbook.bin" in names:
+        return "xlsb"
+    folders = {name.partition("/")[0] for name in names} if "[Content_Types].xml" in names else ()
+    return next((name for folder, name in _OOXML_FOLDERS.items() if folder in folders), "zip")
+
+
+def _compound_format(path: Path, suffix: str) -> str:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+
+        def has(stream: str) -> bool:
+            return data.find(f"{stream}\0".encode("utf-16-le")) >= 0
+
+        if has("EncryptedPackage") or has("EncryptedSummary"):
+            raise Unreadable("it is encrypted with a password")
+        found = [name for name, stream in _STREAMS.items() if has(stream)]
+        found += ["xls"] if has("Book") else []
+    # One file may embed another kind, so the name decides between them.
+    promised = [name for name in found if FORMATS[name].family == _PROMISED.get(suffix)]
+    return next(iter(promised + found), "unknown")

@@ -1,0 +1,32 @@
+"""Every limit on size and time. Each is well above real use."""
+
+MEGABYTE = 2**20
+
+# A file beyond one of these is refused as unreadable.
+FILE_BYTES = 2048 * MEGABYTE
+EXPANDED_BYTES = 1024 * MEGABYTE
+ZIP_MEMBERS = 50_000
+IMAGE_PIXELS = 180_000_000
+WORKBOOK_CELLS = 3_000_000
+
+# A program beyond one of these is killed, which is our fault.
+OFFICE_SECONDS = 180.0
+BROWSER_SECONDS = 45.0
+OCR_SECONDS = 120.0
+PROGRAM_MEMORY_BYTES = 3072 * MEGABYTE
+
+# Beyond these, the output says what was left out.
+INSPECT_CHARACTERS = 24_000
+PREPARED_TEXT_BYTES = 2 * MEGABYTE
+HIDDEN_PASSAGES = 200
+HIDDEN_CHARACTERS = 2_000
+TEXT_BYTES = 64 * MEGABYTE
+PRINTED_CELLS = 400_000
+RENDERED_PAGES = 200
+OCR_PAGES_AT_ONCE = 8
+WEB_PAGE_SCREENS = 20
+RANGE_ROWS = 500
+RANGE_COLUMNS = 100
+
+VIEW_PIXELS = 2000
+VIEW_BYTES = 1_000_000

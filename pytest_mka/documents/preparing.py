@@ -1,0 +1,84 @@
+"""The `prepare` command: convert a submission once, and say what is in it."""
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from . import libreoffice, limits
+from .document import Document, open_document
+from .errors import BadRequest, RendererFault, Unreadable
+
+
+@dataclass
+class Entry:
+    path: str
+    bytes: int
+    kind: str = "unreadable"
+    pages: int | None = None
+    problem: str | None = None
+    note: str | None = None
+    hidden: list[str] = field(default_factory=list)
+    text: str = ""
+
+
+def prepare(args: Namespace) -> str:
+    folder: Path = args.path
+    if not folder.is_dir():
+        raise BadRequest("it is not a folder")
+    entries = [
+        Entry(str(path.relative_to(folder)), path.lstat().st_size) for path in _files(folder)
+    ]
+    jobs: list[libreoffice.Job] = []
+    for entry in entries:
+        with _recording(entry):
+            document = _open(folder, entry)
+            entry.kind = document.format.label
+            jobs += document.jobs()
+    libreoffice.run_all(jobs)
+    for entry in entries:
+        if entry.problem is None:
+            with _recording(entry):
+                _fill(entry, _open(folder, entry))
+    return json.dumps({"files": [asdict(entry) for entry in entries]})
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(Path(root, name) for root, _, names in os.walk(folder) for name in names)
+
+
+def _open(folder: Path, entry: Entry) -> Document:
+    path = folder / entry.path
+    if not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+        raise Unreadable("it is a link to something outside the folder")
+    document = open_document(path)
+    if not entry.bytes:
+        raise Unreadable("it is empty (0 bytes)")
+    return document
+
+
+def _fill(entry: Entry, document: Document) -> None:
+    entry.pages = document.page_count()
+    text = document.text()[: limits.PREPARED_TEXT_BYTES].encode(errors="replace")
+    entry.text = text[: limits.PREPARED_TEXT_BYTES].decode(errors="ignore")
+    hidden = list(dict.fromkeys(document.hidden()))
+    if len(hidden) > limits.HIDDEN_PASSAGES:
+        # A message to the grader is longer than the numbers of a hidden sheet.
+        hidden = sorted(hidden, key=len, reverse=True)[: limits.HIDDEN_PASSAGES]
+    entry.hidden = [passage[: limits.HIDDEN_CHARACTERS] for passage in hidden]
+    entry.note = document.note()
+
+
+@contextmanager
+def _recording(entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, BadRequest) as error:
+        entry.problem, entry.pages = str(error), None
+    except RendererFault as error:
+        raise RendererFault(f"{entry.path}: {error}") from error
+    except Exception as error:
+        raise RendererFault(f"{entry.path}: our reader failed: {error!r}") from error

@@ -1,0 +1,105 @@
+"""Run other programs under limits, and leave none of their processes behind."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from . import limits
+from .errors import RendererFault
+
+
+def find(label: str, *names: str) -> str:
+    for name in names:
+        if found := shutil.which(name):
+            return found
+    raise RendererFault(f"{label} is not installed: put `{names[0]}` on the PATH")
+
+
+class Program:
+    def __init__(self, label: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
+        self.label = label
+        self._process = process
+        self._log = log
+        self._descendants: set[psutil.Process] = set()
+
+    def wait(self, seconds: float, progress: Callable[[], object] = lambda: None) -> None:
+        """Wait for a clean exit. The clock starts again whenever `progress()` changes."""
+        reached, deadline = progress(), time.monotonic() + seconds
+        while self._process.poll() is None:
+            if (now := progress()) != reached:
+                reached, deadline = now, time.monotonic() + seconds
+            if time.monotonic() > deadline:
+                raise RendererFault(f"{self.label} hung and was stopped after {seconds:g} s")
+            self.check_memory()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(0.2)
+        if self._process.returncode:
+            raise self.fault(f"failed with status {self._process.returncode}")
+
+    def check_memory(self) -> None:
+        for process in self._family():
+            with suppress(psutil.Error):
+                if process.memory_info().rss > limits.PROGRAM_MEMORY_BYTES:
+                    allowed = limits.PROGRAM_MEMORY_BYTES // limits.MEGABYTE
+                    raise RendererFault(f"{self.label} was stopped for using over {allowed} MB")
+
+    def output(self) -> str:
+        return self._log.read_text(errors="replace")
+
+    def fault(self, what: str) -> RendererFault:
+        said = " ".join(self.output().split())[-300:]
+        return RendererFault(f"{self.label} {what}" + (f": {said}" if said else ""))
+
+    def kill(self) -> None:
+        # The group holds orphans; the family holds children that left the group.
+        family = self._family()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for process in family:
+            with suppress(psutil.Error):
+                process.kill()
+        self._process.wait()
+
+    def _family(self) -> set[psutil.Process]:
+        if self._process.returncode is None:
+            with suppress(psutil.Error):
+                leader = psutil.Process(self._process.pid)
+                self._descendants.update([leader, *leader.children(recursive=True)])
+        return self._descendants
+
+
+@contextmanager
+def started(
+    label: str,
+    command: Sequence[str],
+    folder: Path,
+    variables: dict[str, str] | None = None,
+    **streams: Any,
+) -> Iterator[Program]:
+    """Start a program with `folder` as its home, and kill what is left of it afterwards."""
+    log = folder / "program.log"
+    private = dict.fromkeys(["TMPDIR", "XDG_CONFIG_HOME"], str(folder))
+    with log.open("wb") as output:
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=os.environ | private | (variables or {}),
+                start_new_session=True,
+                **{"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output} | streams,
+            )
+        except OSError as error:
+            raise RendererFault(f"{label} could not be started: {error}") from error
+    program = Program(label, process, log)
+    try:
+        yield program
+    finally:
+        program.kill()

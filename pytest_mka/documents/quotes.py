@@ -1,0 +1,51 @@
+"""The `quotes` command: is what a verdict cites really in the file?"""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import islice
+
+from . import limits
+from .document import Document, open_document
+from .errors import BadRequest
+from .inspecting import heading
+from .matching import folded, holds, pieces
+
+
+def quotes(args: Namespace) -> str:
+    wanted = [pieces(quote) for quote in _read_quotes()]
+    document = open_document(args.path)
+    missing = {index for index, quote in enumerate(wanted) if quote}
+    for reading in map(folded, _readings(document)):
+        missing = {index for index in missing if not holds(reading, wanted[index])}
+        if not missing:
+            break
+    absent = None if missing and document.has_unread_words() else False
+    return json.dumps(
+        [absent if index in missing else bool(quote) or None for index, quote in enumerate(wanted)]
+    )
+
+
+def _read_quotes() -> list[str]:
+    try:
+        listed = json.loads(sys.stdin.read())
+    except ValueError:
+        listed = None
+    if not isinstance(listed, list) or not all(isinstance(quote, str) for quote in listed):
+        raise BadRequest("give the quotes on stdin, as a JSON list of strings")
+    return listed
+
+
+def _readings(document: Document) -> Iterator[str]:
+    """The cheapest first."""
+    yield (text := document.text())
+    yield re.sub(r"-\n(?=\w)", "", text)
+    description = document.description
+    lines = (line for part in description.parts for line in (heading(part), *part.lines))
+    yield "\n".join([document.path.name, description.kind, *description.outline, *lines])
+    yield from document.quotable()
+    scans = (part for part in description.parts if part.needs_ocr)
+    for part in islice(scans, limits.OCR_PAGES_AT_ONCE):
+        yield document.with_ocr(part).text

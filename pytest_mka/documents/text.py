@@ -1,0 +1,150 @@
+"""Plain text, JSON and source code, with whitespace exact."""
+
+import codecs
+import json
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from . import limits
+from .description import Description, Part
+from .document import Document
+from .office_text.wording import count, listed, quote, when
+from .selection import Crop
+
+if TYPE_CHECKING:
+    import pymupdf
+
+    from .pictures import Picture
+
+_MARKED_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_JSON_SUFFIXES = (".json", ".geojson", ".ipynb")
+_DRAWN_CHARACTERS = 500_000
+_LISTED_KEYS = 60
+
+
+class Text(Document):
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        with self.path.open("rb") as file:
+            data = file.read(limits.TEXT_BYTES)
+        for mark, encoding in _MARKED_ENCODINGS.items():
+            if data.startswith(mark):
+                return data.decode(encoding, "replace"), f"{encoding} with a byte order mark"
+        try:
+            return codecs.getincrementaldecoder("utf-8")().decode(data, not self._is_cut), "utf-8"
+        except UnicodeDecodeError:
+            return data.decode("cp1252", "replace"), "not utf-8; read as Windows-1252"
+
+    @property
+    def _is_cut(self) -> bool:
+        return self.path.stat().st_size > limits.TEXT_BYTES
+
+    @property
+    def characters(self) -> str:
+        return self._decoded[0]
+
+    def text(self) -> str:
+        return self.characters
+
+    def hidden(self) -> list[str]:
+        return []
+
+    def note(self) -> str | None:
+        allowed = limits.TEXT_BYTES // limits.MEGABYTE
+        return f"only its first {allowed} MB are read here" if self._is_cut else None
+
+    @cached_property
+    def description(self) -> Description:
+        return self.describe()
+
+    def describe(self) -> Description:
+        outline = self.text_outline()
+        if is_json := self.path.suffix.lower() in _JSON_SUFFIXES:
+            outline += [] if self._is_cut else _json_outline(self.characters)
+        return Description("JSON" if is_json else "text", outline, [self.source("text")])
+
+    def text_outline(self) -> list[str]:
+        text, encoding = self._decoded
+        both = text.count("\r\n")
+        ends = {"LF": text.count("\n") - both, "CRLF": both, "CR": text.count("\r") - both}
+        return [
+            listed(
+                count(len(_lines(text)), "line"),
+                count(sum(len(line.split()) for line in _lines(text)), "word"),
+                count(len(text), "character"),
+                encoding,
+            ),
+            listed(
+                "line ends: " + (listed(*(f"{n} {end}" for end, n in ends.items() if n)) or "none"),
+                when(text, "ends with a newline" if text.endswith("\n") else "no final newline"),
+                by="; ",
+            ),
+            "after `N|` a line is exact; after `N:` it is a JSON string, to show unseen characters",
+        ]
+
+    def source(self, kind: str) -> Part:
+        lines = [_numbered(number, line) for number, line in enumerate(_lines(self.characters), 1)]
+        return Part(kind, "", lines, self.characters)
+
+    @cached_property
+    def _laid_out(self) -> "pymupdf.Document":
+        from .pages import pymupdf
+
+        text = self.characters[:_DRAWN_CHARACTERS] or " "
+        return pymupdf.open(
+            stream=text.encode(), filetype="txt", width=700, height=900, fontsize=10
+        )
+
+    def drawable_pages(self) -> int:
+        return len(self._laid_out)
+
+    def draw(self, number: int, crop: Crop) -> "Picture":
+        from .pages import draw
+
+        title = f"Plain text, which we laid out: page {number} of {len(self._laid_out)}"
+        title += when(len(self.characters) > _DRAWN_CHARACTERS, " (`mka inspect` has the rest)")
+        return draw(self._laid_out[number - 1], crop, title, on_paper=False)
+
+
+def _lines(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def _numbered(number: int, line: str) -> str:
+    plain = line.replace("\t", "").isprintable() and not line[-1:].isspace()
+    return f"{number}|{line}" if plain else f"{number}:{quote(line)}"
+
+
+def _json_outline(text: str) -> list[str]:
+    repeated: list[str] = []
+    constants: set[str] = set()
+
+    def note_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(unique := dict(pairs)) < len(pairs):
+            repeated.extend(key for key, n in Counter(key for key, _ in pairs).items() if n > 1)
+        return unique
+
+    try:
+        value = json.loads(text, object_pairs_hook=note_repeats, parse_constant=constants.add)
+    except (ValueError, RecursionError) as error:
+        return [f"NOT valid JSON: {error}"]
+    shape = "a single value"
+    if isinstance(value, dict):
+        shape = f"an object with {count(len(value), 'key')}, in order: {_some(list(value))}"
+    elif isinstance(value, list):
+        shape = f"an array of {count(len(value), 'item')}"
+    verdict = (
+        f"NOT strict JSON (it has {listed(*sorted(constants))})" if constants else "valid JSON"
+    )
+    return [f"{verdict}: {shape}", *([f"repeated keys: {_some(repeated)}"] if repeated else [])]
+
+
+def _some(keys: list[str]) -> str:
+    return listed(*(quote(key[:80]) for key in keys[:_LISTED_KEYS]), when(keys[_LISTED_KEYS:], "…"))

@@ -1,0 +1,1 @@
+"""Read, recalculate, describe and draw workbooks."""

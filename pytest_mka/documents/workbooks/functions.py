@@ -1,0 +1,63 @@
+"""Which of Excel's functions LibreOffice can be trusted with."""
+
+import re
+from functools import cache
+
+from .. import libreoffice
+from ..cache import scratch
+from .formulas import rename_calls
+
+VOLATILE = frozenset("NOW TODAY RAND RANDBETWEEN CELL INFO".split())
+_ADDED_IN_24_8 = frozenset("XLOOKUP XMATCH LET".split())
+# Results that spill into their neighbours, and data from outside the file.
+_NEVER = frozenset(
+    """
+    FILTER SORT SORTBY UNIQUE SEQUENCE RANDARRAY ANCHORARRAY SINGLE TEXTSPLIT TEXTBEFORE TEXTAFTER
+    VSTACK HSTACK TAKE DROP EXPAND TOCOL TOROW WRAPROWS WRAPCOLS CHOOSECOLS CHOOSEROWS TRIMRANGE
+    LAMBDA MAP REDUCE SCAN BYROW BYCOL MAKEARRAY ISOMITTED GROUPBY PIVOTBY PERCENTOF ARRAYTOTEXT
+    VALUETOTEXT REGEXTEST REGEXEXTRACT REGEXREPLACE REGEXMATCH IMAGE PY STOCKHISTORY FIELDVALUE
+    TRANSLATE DETECTLANGUAGE COPILOT WEBSERVICE RTD DDE CALL REGISTER.ID PHONETIC DBCS EVALUATE
+    GETPIVOTDATA CUBEVALUE CUBEMEMBER CUBESET CUBESETCOUNT CUBERANKEDMEMBER CUBEKPIMEMBER
+    CUBEMEMBERPROPERTY FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.ETS.SEASONALITY FORECAST.ETS.STAT
+    __XLUDF.DUMMYFUNCTION
+    """.split()
+)
+# Functions newer than Excel 2007, which a file must write with a prefix.
+_PREFIXED = _ADDED_IN_24_8 | frozenset(
+    """
+    IFS IFNA XOR SWITCH TEXTJOIN CONCAT MAXIFS MINIFS DAYS ISOWEEKNUM ISFORMULA FORMULATEXT SHEET
+    SHEETS NUMBERVALUE UNICHAR UNICODE ARABIC BASE DECIMAL COMBINA PERMUTATIONA MUNIT
+    PDURATION RRI GAMMA GAUSS PHI ACOT ACOTH COT COTH CSC CSCH SEC SECH BITAND BITOR BITXOR
+    BITLSHIFT BITRSHIFT ENCODEURL FILTERXML IMCOSH IMCOT IMCSC IMCSCH IMSEC IMSECH IMSINH IMTAN
+    """.split()
+)
+_DOTTED_WITHOUT_PREFIX = {"ERROR.TYPE", "NETWORKDAYS.INTL", "WORKDAY.INTL", "ISO.CEILING"}
+
+
+def lacking(names: set[str]) -> set[str]:
+    recent = names & _ADDED_IN_24_8
+    return names & _NEVER | (recent if recent and _version() < (24, 8) else set())
+
+
+def with_prefixes(formula: str) -> str:
+    """Add the `_xlfn.` that openpyxl leaves to its user, who mostly forgets."""
+
+    def prefixed(name: str) -> str:
+        upper = name.upper()
+        dotted = "." in name and name[0] != "_" and upper not in _DOTTED_WITHOUT_PREFIX
+        return f"_xlfn.{upper}" if dotted or upper in _PREFIXED else name
+
+    return rename_calls(formula, prefixed)
+
+
+@cache
+def _version() -> tuple[int, ...]:
+    from .. import limits, programs
+
+    with scratch() as folder:
+        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+        command = [libreoffice.executable(), profile, "--version"]
+        with programs.started("LibreOffice", command, folder) as office:
+            office.wait(limits.OFFICE_SECONDS)
+            found = re.search(r"Office\w* (\d+)\.(\d+)", office.output())
+    return tuple(map(int, found.groups())) if found else ()

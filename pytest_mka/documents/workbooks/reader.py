@@ -1,0 +1,212 @@
+"""Read an xlsx from its XML. openpyxl rejects some valid files, and is slow on large ones."""
+
+import re
+import zipfile
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+
+from lxml import etree
+
+from .. import limits
+from ..errors import Unreadable
+from ..office_text.markup import Element, Node, choose_alternatives, to_number
+from ..office_text.package import Package, Source
+from ..office_text.theme import Theme
+from .grid import LAST_COLUMN, Area, Position, address, column_number
+from .model import Band, Book, Cell, Error, Sheet, Value
+from .styles import Styles
+
+_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_DIGITS = "0123456789"
+POINTS_PER_CHARACTER = 5.25
+
+
+def read_book(path: Path) -> Book:
+    package = Package(path)
+    main = Source(package, package.main_part())
+    styles = Styles(main.related("styles").root, Theme(main.related("theme").root))
+    sheets = [
+        Sheet(entry.get("name"), entry.get("state", "visible"), main.follow(_link(entry)))
+        for entry in main.root.all("sheets/sheet")
+    ]
+    if not sheets:
+        raise Unreadable("it is corrupt: it has no sheets")
+    book = Book(package, main, styles, sheets)
+    with zipfile.ZipFile(path) as archive:
+        reader = _CellReader(book, archive)
+        for sheet in sheets:
+            reader.read(sheet)
+    return book
+
+
+def _link(entry: Node) -> str:
+    return entry.attributes().get("id", "")
+
+
+def member_name(archive: zipfile.ZipFile, part: str) -> str:
+    for name in archive.namelist():
+        if name.replace("\\", "/").lstrip("/").lower() == part.lower():
+            return name
+    raise Unreadable(f"it is corrupt: its part {part!r} is missing")
+
+
+def stream(file: IO[bytes], *tags: str) -> Any:
+    return etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], resolve_entities=False)
+
+
+def place(cell: Element, row: int, previous_column: int) -> Position:
+    """A cell may leave out its address, and then follows the one before."""
+    if not (name := cell.get("r")):
+        return row, previous_column + 1
+    letters = name.rstrip(_DIGITS)
+    if not (letters.isalpha() and letters != name and len(letters) <= 3):
+        raise Unreadable(f"it is corrupt: {name[:20]!r} is not the address of a cell")
+    return int(name[len(letters) :]), column_number(letters.upper())
+
+
+def _words(holder: Element) -> str:
+    """The text of a string, without its phonetic guide."""
+    if len(holder) == 1 and holder[0].tag.endswith("}t"):
+        text = holder[0].text or ""
+    else:
+        runs = [Node(holder), *Node(holder).all("r")]
+        text = "".join(run.find("t").text for run in runs)
+    return _unescaped(text)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
+
+
+class _CellReader:
+    def __init__(self, book: Book, archive: zipfile.ZipFile) -> None:
+        self._book = book
+        self._archive = archive
+        self._count = 0
+        self._strings: list[str] = []
+        self._rich: dict[int, Node] = {}
+        self._shared: dict[str, Any] = {}
+        if part := book.source.related("sharedStrings").name:
+            self._read_strings(part)
+
+    def _read_strings(self, part: str) -> None:
+        with self._archive.open(member_name(self._archive, part)) as file:
+            for _, item in stream(file, "si"):
+                self._strings.append(_words(item))
+                if item.find("{*}r/{*}rPr") is not None:
+                    self._rich[len(self._strings) - 1] = Node(item)
+                item.getparent().remove(item)
+
+    def read(self, sheet: Sheet) -> None:
+        if not sheet.source.name and sheet.state != "visible":
+            return  # A module of Excel 5 is listed as a sheet, and has no part.
+        self._shared = {}
+        number = 0
+        with self._archive.open(member_name(self._archive, sheet.source.name)) as file:
+            rows = stream(file, "row")
+            for _, row in rows:
+                if row.getparent().tag.endswith("sheetData"):
+                    number = int(to_number(row.get("r", ""), number + 1))
+                    self._read_row(sheet, row, number)
+                    row.clear()
+                    row.getparent().remove(row)
+        sheet.root = choose_alternatives(rows.root)
+        _read_columns(sheet)
+        _spread_arrays(sheet)
+
+    def _read_row(self, sheet: Sheet, row: Element, number: int) -> None:
+        height, hidden = row.get("ht"), row.get("hidden") in ("1", "true")
+        if height or hidden:
+            sheet.rows[number] = Band(
+                to_number(height) if height else None, hidden or height == "0"
+            )
+        position = (number, 0)
+        for element in row.iterchildren("{*}c"):
+            position = place(element, number, position[1])
+            style = int(to_number(element.get("s", "0")))
+            cell = self._cell(sheet, element, position, style) if len(element) else None
+            if cell and (cell.stored is not None or cell.is_computed):
+                sheet.cells[position] = cell
+                self._count += 1
+            elif style and len(sheet.blanks) < limits.PRINTED_CELLS:
+                sheet.blanks[position] = style
+        if self._count > limits.WORKBOOK_CELLS:
+            raise Unreadable(f"it has over the limit of {limits.WORKBOOK_CELLS:,} filled cells")
+
+    def _cell(self, sheet: Sheet, element: Element, position: Position, style: int) -> Cell:
+        cell, kind = Cell(None, style), element.get("t", "n")
+        for child in element.iterchildren("{*}*"):
+            if child.tag.endswith("}v"):
+                cell.stored = self._value(child.text, kind)
+                if kind == "s" and child.text and int(child.text) in self._rich:
+                    sheet.rich[position] = self._rich[int(child.text)]
+            elif child.tag.endswith("}f"):
+                self._read_formula(child, cell, position)
+            elif child.tag.endswith("}is"):
+                cell.stored = _words(child)
+                if child.find("{*}r/{*}rPr") is not None:
+                    sheet.rich[position] = Node(child)
+        return cell
+
+    def _value(self, text: str | None, kind: str) -> Value:
+        if not text:
+            return "" if kind == "str" else None
+        try:
+            match kind:
+                case "s":
+                    return self._strings[int(text)]
+                case "b":
+                    return text in ("1", "true")
+                case "e":
+                    return Error(text)
+                case "d":
+                    moment = datetime.fromisoformat(text).replace(tzinfo=None)
+                    return (moment - self._book.epoch).total_seconds() / 86_400
+                case "n":
+                    number = to_number(text)
+                    return number if number or to_number(text, 1) == 0 else text
+        except (ValueError, IndexError) as error:
+            if kind == "s":
+                raise Unreadable("it is corrupt: a cell's text is missing") from error
+        return _unescaped(text)
+
+    def _read_formula(self, element: Element, cell: Cell, position: Position) -> None:
+        kind, text = element.get("t"), (element.text or "").removeprefix("=")
+        if kind in ("array", "dataTable"):
+            cell.array = Area.parse(element.get("ref", ""))
+        if kind == "dataTable":
+            text = f"TABLE({element.get('r1', '')},{element.get('r2', '')})"
+        elif kind == "shared":
+            text = self._shared_formula(element.get("si", ""), text, position)
+        cell.formula = text or None
+
+    def _shared_formula(self, group: str, text: str, position: Position) -> str:
+        from openpyxl.formula.tokenizer import TokenizerError
+        from openpyxl.formula.translate import Translator, TranslatorError
+
+        try:
+            if text:
+                self._shared[group] = Translator(f"={text}", address(position))
+            elif group in self._shared:
+                return str(self._shared[group].translate_formula(address(position)))[1:]
+        except (TokenizerError, TranslatorError):
+            pass
+        return text
+
+
+def _read_columns(sheet: Sheet) -> None:
+    for entry in sheet.root.all("cols/col"):
+        width = entry.number("width") * POINTS_PER_CHARACTER if entry.get("width") else None
+        band = Band(width, entry.flag("hidden") or width == 0)
+        for column in range(entry.integer("min"), min(entry.integer("max"), LAST_COLUMN) + 1):
+            sheet.columns[column] = band
+
+
+def _spread_arrays(sheet: Sheet) -> None:
+    """The other cells of an array hold results too, though they look typed in or empty."""
+    for area in [cell.array for cell in sheet.cells.values() if cell.array]:
+        if len(area.rows) * len(area.columns) <= limits.PRINTED_CELLS:
+            for position in ((row, column) for row in area.rows for column in area.columns):
+                style = sheet.blanks.get(position, 0)
+                sheet.cells.setdefault(position, Cell(None, style)).array = area

@@ -1,0 +1,137 @@
+"""How a sheet is set up: panes, merges, rules, tables and printing."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ..office_text.markup import Node
+from ..office_text.wording import count, label, listed, quote, when
+from ..selection import spans
+from .grid import Area, column_letters
+from .model import Book, Sheet
+from .reader import POINTS_PER_CHARACTER
+
+_PAPERS = {1: "Letter", 3: "Tabloid", 5: "Legal", 8: "A3", 9: "A4", 11: "A5"}
+_PRINT_NAMES = {"_xlnm.Print_Area": "print area", "_xlnm.Print_Titles": "repeated titles"}
+
+
+def settings(book: Book, sheet: Sheet, area: Area) -> Iterator[str]:
+    root = sheet.root
+    view, pane = root.find("sheetViews/sheetView"), root.find("sheetViews/sheetView/pane")
+    tab = book.styles.colour(root.find("sheetPr/tabColor"))
+    frozen = f"frozen panes: {count(pane.integer('ySplit'), 'row')} and "
+    frozen += count(pane.integer("xSplit"), "column")
+    yield listed(
+        frozen if pane.get("state").startswith("frozen") else "no frozen panes",
+        when(not view.flag("showGridLines", default=True), "gridlines off"),
+        when(view.integer("zoomScale", 100) != 100, f"zoom {view.integer('zoomScale')}%"),
+        when(tab, f"tab colour {tab}"),
+        when(root.find("sheetProtection").flag("sheet"), "protected"),
+        when(root.find("autoFilter"), f"filter on {root.find('autoFilter').get('ref')}"),
+        by="; ",
+    )
+    yield from _bands(sheet, area)
+    merges = [merge.get("ref") for merge in root.all("mergeCells/mergeCell")]
+    if merges := [merge for merge in merges if _touches(merge, area)]:
+        yield f"merged: {', '.join(merges)}"
+    for rule in root.all(".//dataValidation"):
+        if _touches(_cells_of(rule), area):
+            yield _validation(rule)
+    for group in root.all(".//conditionalFormatting"):
+        if _touches(_cells_of(group), area):
+            for rule in group.all("cfRule"):
+                yield f"conditional format on {_cells_of(group)}: {_condition(book, rule)}"
+    yield from _attachments(book, sheet, area)
+
+
+def _cells_of(rule: Node) -> str:
+    return rule.get("sqref") or rule.find("sqref").text
+
+
+def _touches(ranges: str, area: Area) -> bool:
+    return any(other and other.overlap(area) for other in map(Area.parse, ranges.split()))
+
+
+def _bands(sheet: Sheet, area: Area) -> Iterator[str]:
+    if rows := sorted(n for n, row in sheet.rows.items() if row.hidden and n in area.rows):
+        yield f"HIDDEN rows: {spans(rows)}"
+    columns = [(n, band) for n, band in sorted(sheet.columns.items()) if n in area.columns]
+    hidden, widths = [], []
+    for (_, band), run in groupby(enumerate(columns), lambda e: (e[1][0] - e[0], e[1][1])):
+        letters = [column_letters(number) for _, (number, _) in run]
+        name = letters[0] + when(letters[1:], f":{letters[-1]}")
+        if band.hidden:
+            hidden.append(name)
+        elif band.points:
+            widths.append(f"{name} {round(band.points / POINTS_PER_CHARACTER, 1):g}")
+    if hidden:
+        yield f"HIDDEN columns: {', '.join(hidden)}"
+    if widths:
+        yield f"column widths in characters: {', '.join(widths)}"
+
+
+def _validation(rule: Node) -> str:
+    bounds = [rule.find(name) for name in ("formula1", "formula2")]
+    kind = rule.get("type", "any")
+    return listed(
+        f"validation on {_cells_of(rule)}: {kind}",
+        when(kind not in ("list", "custom", "any"), rule.get("operator", "between")),
+        " and ".join((bound.find("f") or bound).text for bound in bounds if bound),
+        *(f"{name} {quote(rule.get(name))}" for name in ("prompt", "error") if rule.get(name)),
+        by=" ",
+    )
+
+
+def _condition(book: Book, rule: Node) -> str:
+    test = listed(
+        rule.get("type"),
+        rule.get("operator"),
+        rule.get("rank"),
+        rule.find("iconSet").get("iconSet"),
+        " and ".join(formula.text for formula in (*rule.all("formula"), *rule.all("f"))),
+        by=" ",
+    )
+    colours = [str(book.styles.colour(colour)) for colour in rule.all("*/color")]
+    effect = book.styles.conditional(rule.integer("dxfId", -1)) or " to ".join(colours)
+    return listed(test, effect, by=" → ")
+
+
+def _attachments(book: Book, sheet: Sheet, area: Area) -> Iterator[str]:
+    package, name = book.package, sheet.source.name
+    for table in map(package.node, package.related(name, "table")):
+        style = table.find("tableStyleInfo").get("name", "none")
+        yield f"table {label(table.get('displayName'))} on {table.get('ref')}, style {label(style)}"
+    for pivot in map(package.node, package.related(name, "pivotTable")):
+        values = listed(*(quote(field.get("name")) for field in pivot.all("dataFields/*")))
+        place = pivot.find("location").get("ref")
+        yield f"pivot table {quote(pivot.get('name'))} on {place}, values: {values}"
+    for line in sheet.root.all(".//sparkline"):
+        if _touches(_cells_of(line), area):
+            yield f"sparkline in {_cells_of(line)} of {line.find('f').text}"
+    for link in sheet.root.all("hyperlinks/hyperlink"):
+        if _touches(link.get("ref"), area):
+            target = sheet.source.target(link.link()) or link.get("location")
+            yield f"link on {link.get('ref')} to {quote(target)}"
+
+
+def margin_texts(sheet: Sheet) -> dict[str, str]:
+    return {part.name: part.text for part in sheet.root.find("headerFooter") if part.text}
+
+
+def printing(book: Book, sheet: Sheet, pages: range | None) -> str:
+    setup, index = sheet.root.find("pageSetup"), book.sheets.index(sheet)
+    wide, tall = (setup.integer(name, 1) or "any number" for name in ("fitToWidth", "fitToHeight"))
+    fitted = sheet.root.find("sheetPr/pageSetUpPr").flag("fitToPage")
+    return "printing: " + listed(
+        f"{count(len(pages), 'page')} (printed pages {spans(list(pages))})" if pages else "",
+        setup.get("orientation", "portrait").replace("default", "portrait"),
+        _PAPERS.get(setup.integer("paperSize"), ""),
+        f"fitted to {wide} wide by {tall} tall"
+        if fitted
+        else f"scale {setup.integer('scale', 100)}%",
+        *(
+            f"{_PRINT_NAMES[name.get('name')]} {name.text}"
+            for name in book.root.all("definedNames/definedName")
+            if name.get("name") in _PRINT_NAMES and name.integer("localSheetId", -1) == index
+        ),
+        *(f"{name} {quote(text)}" for name, text in margin_texts(sheet).items()),
+    )
