@@ -1,0 +1,77 @@
+import importlib
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+from harness.project import Project
+from harness.scripts import grade
+from harness.server import KEY, Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+_KEYS = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")
+_LOADED_LATE = (
+    "genai_prices.data",
+    "jinja2",
+    "openai.resources.chat",
+    "openai.resources.responses",
+    "anthropic.resources.messages",
+    "openpyxl",
+    "pytest_mka.models.anthropic_messages",
+    "pytest_mka.models.chat_completions",
+    "pytest_mka.models.openai_responses",
+    "pytest_mka.plugin.collection",
+    "pytest_mka.plugin.wiring",
+)
+
+
+@pytest.fixture(scope="session")
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture(autouse=True)
+def no_real_provider(request, monkeypatch, closed_port):
+    """No real key is in reach, and HTTPS, which every provider needs, leads nowhere."""
+    if request.node.get_closest_marker("live"):
+        return
+    for name in list(os.environ):
+        if name.upper().endswith("_PROXY") or name.startswith(("ANTHROPIC_", "OPENAI_", "GEMINI_")):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("GOOGLE_API_KEY", raising=False)
+    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{closed_port}")
+
+
+@pytest.fixture(scope="session")
+def slow_imports():
+    """pytester forgets what a run imported, so this is imported once, outside any run."""
+    for name in _LOADED_LATE:
+        importlib.import_module(name)
+
+
+@pytest.fixture
+def servers(monkeypatch, slow_imports):
+    """Makes providers, and fails the test if a request broke their rules."""
+    made = []
+
+    def make(script=None):
+        made.append(Server(script))
+        return made[-1]
+
+    for name in _KEYS:
+        monkeypatch.setenv(name, KEY)
+    yield make
+    for server in made:
+        server.close()
+    assert [(s.violations, s.crashes) for s in made if s.violations or s.crashes] == []
+
+
+@pytest.fixture
+def project(pytester, servers, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "160")
+    return Project(pytester, agent=servers(), grader=servers(grade()))

@@ -1,0 +1,1 @@
+"""A scripted remote model behind loopback HTTP, and a project to run pytest in."""
