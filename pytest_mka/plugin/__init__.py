@@ -1,1 +1,65 @@
-"""The pytest plugin."""
+"""The entry point. It is loaded in every project, so it imports little until there is work."""
+
+from pathlib import Path
+
+import pytest
+
+from pytest_mka.plugin import options
+from pytest_mka.tasks import layout
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    options.declare(parser)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+    """pytest imports the conftest.py beside each path that it is given, as by `task/*`."""
+    paths = early_config.known_args_namespace.file_or_dir
+    data = [path for path in paths if _is_data(early_config, path)]
+    if data and len(data) == len(paths):
+        raise pytest.UsageError(f"{data[0]} is a task's data or a store. Name the task's folder.")
+    for path in data:
+        paths.remove(path)
+        args.remove(path)
+
+
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    if not config.getoption("mka_doctor"):
+        return None
+    from pytest_mka.plugin.doctor import doctor
+
+    return doctor(config)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for marker in options.MARKERS:
+        config.addinivalue_line("markers", marker)
+    if options.any_given(config) and not config.getoption("help"):
+        _activate(config)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    return layout.holds_data(collection_path) or None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    is_named = file_path.name in layout.TASK_FILES and parent.session.isinitpath(file_path)
+    if not (is_named or layout.is_task_file(file_path)):
+        return None
+    from pytest_mka.plugin.collection import TaskModule
+
+    _activate(parent.config)
+    return TaskModule.from_parent(parent, path=file_path)
+
+
+def _is_data(config: pytest.Config, argument: str) -> bool:
+    path = config.invocation_params.dir / argument.partition("::")[0]
+    return any(map(layout.holds_data, (path, *path.parents)))
+
+
+def _activate(config: pytest.Config) -> None:
+    from pytest_mka.plugin.wiring import wire_up
+
+    wire_up(config)

@@ -1,0 +1,36 @@
+"""The `mka` command. Each module here that has `add_command` is a subcommand."""
+
+import argparse
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pytest_mka.documents import commands as documents
+from pytest_mka.documents.errors import DocumentError
+from pytest_mka.errors import MkaError
+from pytest_mka.text import printable
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args, others = parser.parse_known_args(argv)
+    if "pytest_options" in args:
+        args.pytest_options = others
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    try:
+        return int(args.run(args))
+    except (MkaError, DocumentError) as error:
+        print(f"mka: {printable(str(error))}", file=sys.stderr)
+        return getattr(error, "exit_status", 2)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mka", description="Tools around pytest-mka.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(__path__, f"{__name__}."):
+        if add_command := getattr(import_module(found.name), "add_command", None):
+            add_command(commands)
+    documents.add_commands(commands)
+    return parser
