@@ -58,7 +58,7 @@ End Sub
 Sub SavePdf(document, url As String, filter As String, extra)
     document.storeToURL(url, Array(Setting("FilterName", filter), Setting("FilterData", _
         Array(Setting("ReduceImageResolution", False), Setting("Quality", 95), _
-              Setting("ExportFormFields", False), extra))))
+              Setting("ExportFormFields", False), Setting("ExportNotes", False), extra))))
 End Sub
 
 Function PrintedCells(document) As Double

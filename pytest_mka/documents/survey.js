@@ -1,11 +1,11 @@
-// Waits for a page to settle, then reports what it shows and what it hides. Run by web.py.
-(async () => {
+// Waits for a page to settle, then reports what it shows and what it hides. web.py calls it.
+(async (scripts) => {
   const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
   const root = document.documentElement;
   const all = (selector) => [...document.querySelectorAll(selector)];
 
   await document.fonts.ready;
-  if (document.scripts.length || all("[loading=lazy]").length) {
+  if (scripts && all("script, [onload], [loading=lazy]").length) {
     // Some content is drawn only once it is scrolled to, and charts animate for about a second.
     for (let step = 1; step <= 20 && step * innerHeight < root.scrollHeight; step++) {
       scrollTo({ top: step * innerHeight, behavior: "instant" });
@@ -113,4 +113,4 @@
       value: String(element.getAttribute("href") ?? (/checkbox|radio/.test(element.type) ? element.checked : element.value)),
     })),
   };
-})();
+})

@@ -256,7 +256,8 @@ class Chat:
             if message["role"] == "assistant":
                 calls = message.get("tool_calls", [])
                 signed = [c.get("extra_content", {}).get("google") for c in calls[:1]]
-                require(signed in ([], [{"thought_signature": due}]), "bad thought_signature")
+                is_signed = signed in ([], [{"thought_signature": due}])
+                require(is_signed or "gemini" not in body["model"], "bad thought_signature")
                 waiting, answers = [call["id"] for call in calls], {}
                 seen.turn += 1
             elif isinstance(content, str):

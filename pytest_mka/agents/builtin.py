@@ -1,0 +1,112 @@
+"""Our own agent: a model with a shell and an image viewer, in a sandbox."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_mka import text
+from pytest_mka.agents.finish import FINISH, deliverables, finish
+from pytest_mka.errors import writing
+from pytest_mka.folders import authors_files
+from pytest_mka.loop import prompts
+from pytest_mka.loop.conversation import Allowance, Conversation
+from pytest_mka.loop.shell import SHELL, shell
+from pytest_mka.loop.tool import Tool
+from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
+from pytest_mka.models.client import Client
+from pytest_mka.sandbox.base import Room, Sandbox, SandboxKind
+from pytest_mka.sandbox.inventory import FONTS, take_inventory
+from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.store.files import RESTORE, Damaged
+from pytest_mka.store.transcript import Transcript
+from pytest_mka.tasks.task import Task
+
+_SYSTEM = Path(__file__).with_name("builtin.md.j2")
+
+
+@dataclass(frozen=True)
+class BuiltinAgent:
+    client: Client
+    sandboxes: SandboxKind
+    allowance: Allowance
+    vision: bool
+
+    @property
+    def identity(self) -> Mapping[str, Any]:
+        tools = [SHELL, VIEW_IMAGE, FINISH] if self.vision else [SHELL, FINISH]
+        return {
+            "name": "builtin",
+            "model": self.client.spec.identity,
+            "tools": [tool.name for tool in tools],
+            "limits": asdict(self.allowance) | asdict(self.sandboxes.resources),
+            "isolated": self.sandboxes.isolated,
+            "instructions": text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
+        }
+
+    def reads(self, task: Task) -> Mapping[str, Any]:
+        return {}
+
+    def work(self, task: Task, folder: AttemptFolder) -> Work:
+        room = Room(folder.room, read_only={"input": authors_files(task.input_folder)})
+        transcript = folder.transcript()
+        if not transcript.entries:
+            with writing(room.folder):
+                (room.workspace / "output").mkdir(parents=True, exist_ok=True)
+        elif not room.workspace.is_dir():
+            raise Damaged(room.workspace, f"the agent's files are gone. {RESTORE}")
+        with self.sandboxes.open(room) as sandbox:
+            job = _Job(self, task, sandbox, transcript)
+            ending = Conversation(self.client, transcript, job, self.allowance).run()
+        if ending == "finished":
+            [handed_in] = transcript.data("finish")
+            answer, files = handed_in["answer"], deliverables(sandbox, handed_in["files"])
+        else:
+            said = [r.text for r in transcript.replies if not r.calls and r.text.strip()]
+            answer, files = said[-1] if said else "", deliverables(sandbox, (), salvage=True)
+        return Work(answer, files, ending, transcript.spend)
+
+
+class _Job:
+    def __init__(
+        self, agent: BuiltinAgent, task: Task, sandbox: Sandbox, transcript: Transcript
+    ) -> None:
+        self._agent = agent
+        self._task = task
+        self._sandbox = sandbox
+        self._transcript = transcript
+        inputs = sandbox.room.workspace / "input"
+        viewer = view_image(sandbox, transcript, must_render=lambda path: inputs in path.parents)
+        self.tools: list[Tool[Any]] = [
+            shell(sandbox, lambda: agent.allowance.seconds - transcript.seconds),
+            *([viewer] if agent.vision else []),
+            finish(sandbox),
+        ]
+
+    def opening(self) -> tuple[str, str]:
+        agent, resources = self._agent, self._agent.sandboxes.resources
+        system = prompts.render(
+            _SYSTEM,
+            workspace=self._sandbox.workspace,
+            turns=agent.allowance.turns,
+            time=text.duration(agent.allowance.seconds),
+            isolated=agent.sandboxes.isolated,
+            memory=text.size(resources.memory),
+            processes=resources.processes,
+            disk=text.size(resources.disk),
+            inventory=take_inventory(self._sandbox),
+            stands_for=FONTS,
+        )
+        paths = [f"input/{name}" for name in self._sandbox.room.read_only["input"]]
+        listing = "\n".join(path if path.isprintable() else json.dumps(path) for path in paths)
+        return system, f"{self._task.prompt}\n\nFiles:\n{listing or 'none'}"
+
+    def is_done(self) -> bool:
+        return bool(self._transcript.data("finish"))
+
+    def nudge(self) -> str:
+        return (
+            "You called no tool. Go on with the work, or call `finish` with your whole final "
+            "answer: what you write outside it does not reach the client."
+        )

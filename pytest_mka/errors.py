@@ -1,0 +1,49 @@
+"""Faults whose message is written for the user, and is shown without a traceback."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class MkaError(Exception):
+    """Something could not be done. It is never a verdict on the agent's work."""
+
+
+class FileError(MkaError):
+    """A file that the user wrote or stored cannot be used."""
+
+    def __init__(self, file: Path, problem: str, place: str | None = None) -> None:
+        super().__init__(f"{file}, {place}: {problem}" if place else f"{file}: {problem}")
+
+
+class SettingsError(MkaError):
+    """An option or ini setting is wrong."""
+
+
+class RunStopped(MkaError):
+    """No further attempt can succeed either, so the whole run stops, resumably."""
+
+
+class Unwritable(FileError, RunStopped):
+    """Work that cannot be saved is not worth paying for."""
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unwritable(
+            path,
+            f"cannot write: {error.strerror or error}. Free some space or mend the permissions, "
+            "and run again: the work so far is kept.",
+        ) from None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    if nearest := get_close_matches(word.lower(), names, n=1):
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Use one of: {', '.join(names)}."

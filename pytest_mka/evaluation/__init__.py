@@ -1,0 +1,1 @@
+"""Tie agent, judges and store together into a run."""

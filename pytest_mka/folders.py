@@ -1,0 +1,86 @@
+"""List, fingerprint, copy and remove folders of files."""
+
+import hashlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from pytest_mka.errors import FileError
+
+Files = Mapping[str, Path]
+"""Files by their relative names."""
+
+_LITTER = {".DS_Store", "Thumbs.db", "__pycache__", ".gitkeep"}
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+def authors_files(folder: Path) -> dict[str, Path]:
+    """The files in a folder of the user's. Links are followed: downloads often consist of them."""
+    return {path.relative_to(folder).as_posix(): path for path in _walk(folder, frozenset())}
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    if not folder.is_dir() or folder.resolve() in above:
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name in _LITTER:
+            continue
+        if path.is_dir():
+            yield from _walk(path, above | {folder.resolve()})
+        elif not path.is_file():
+            raise FileError(path, "this is a broken link or not a plain file. Replace it.")
+        else:
+            yield path
+
+
+def refuse_placeholders(files: Files) -> None:
+    for path in files.values():
+        if path.stat().st_size < 300 and path.read_bytes().startswith(_LFS_POINTER):
+            raise FileError(path, "this is a Git LFS pointer, not the file. Run `git lfs pull`.")
+
+
+def digests(files: Files) -> dict[str, str]:
+    return {name: file_digest(path) for name, path in files.items()}
+
+
+def file_digest(path: Path) -> str:
+    try:
+        status = path.stat()
+        return _digest(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+    except OSError as error:
+        raise FileError(path, f"{error.strerror}. Restore it or mend its permissions.") from None
+
+
+@lru_cache(maxsize=1 << 16)
+def _digest(path: Path, version: tuple[int, int, int]) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def copy_files(files: Files, folder: Path) -> None:
+    """Make the folder hold exactly these files."""
+    remove_folder(folder)
+    folder.mkdir(parents=True)
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+
+
+def allow_access(path: Path) -> None:
+    """Undo a `chmod 000`. What a sandbox makes is ours, but it may have taken our rights away."""
+    mode = path.lstat().st_mode
+    wanted = stat.S_IRWXU if stat.S_ISDIR(mode) else stat.S_IRUSR if stat.S_ISREG(mode) else 0
+    if mode & wanted != wanted:
+        path.chmod(mode | wanted)
+
+
+def remove_folder(folder: Path) -> None:
+    if not folder.exists():
+        return
+    for parent, names, _ in os.walk(folder):
+        for name in names:
+            allow_access(Path(parent, name))
+    shutil.rmtree(folder)

@@ -1,0 +1,1 @@
+"""Judge an attempt: by rule, by Python check, or by a model."""

@@ -1,0 +1,117 @@
+"""Load and run the functions in a task's checks.py."""
+
+import ast
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.errors import FileError, MkaError, suggest
+from pytest_mka.grading.check_sources import check_sources_digest
+from pytest_mka.grading.submission import Submission, SubmittedFile
+from pytest_mka.results import Outcome, unjudged
+from pytest_mka.sandbox import document_calls
+from pytest_mka.sandbox.base import Sandbox
+from pytest_mka.tasks.task import Task
+from pytest_mka.text import digest, one_line
+
+Rewrite = Callable[[ast.Module, bytes, str], None]
+"""Makes `assert` explain itself."""
+
+
+@dataclass(frozen=True)
+class Checks:
+    task: Task
+    functions: dict[str, Callable[[Submission], object]]
+
+    @cached_property
+    def digest(self) -> str:
+        return check_sources_digest(self.task)
+
+    def run(self, name: str, submission: Submission) -> Outcome:
+        try:
+            returned = self.functions[name](submission)
+        except AssertionError as failure:
+            reason = one_line(str(failure), 1000) or f"an assertion in {name} failed"
+            return Outcome(met=False, reason=reason, judge="check")
+        except (RendererFault, MkaError) as fault:
+            return unjudged("error", f"the check {name} could not read the work: {fault}")
+        except KeyboardInterrupt:
+            raise
+        except BaseException as bug:
+            return unjudged("error", str(_located(self.task.checks_file, bug, "Mend the check.")))
+        if returned is not None:
+            problem = f"{name} returned {returned!r:.50}. Use `assert`, and return nothing."
+            return unjudged("error", f"{self.task.checks_file}: {problem}")
+        return Outcome(met=True, reason=f"the check {name} passed", judge="check")
+
+
+def load_checks(task: Task, rewrite: Rewrite | None = None) -> Checks:
+    wanted = [criterion for criterion in task.criteria if criterion.check]
+    module = _import(task.checks_file, rewrite) if wanted and task.checks_file.is_file() else None
+    defined = {
+        name: value
+        for name, value in (vars(module) if module else {}).items()
+        if callable(value) and not name.startswith("__") and not inspect.isclass(value)
+    }
+    for criterion in wanted:
+        name = criterion.check or ""
+        if name not in defined:
+            cure = suggest(name, defined) if defined else "Write it there, beside task.yaml."
+            problem = f"checks.py has no function {name!r}. {cure}"
+            raise FileError(criterion.file or task.file, problem, criterion.place)
+        _require_plain_function(task.checks_file, name, defined[name])
+    return Checks(task, defined)
+
+
+def open_submission(sandbox: Sandbox, answer: str) -> Submission:
+    def facts(name: str, what: str) -> Any:
+        try:
+            return document_calls.ask(sandbox, "facts", "--", f"submission/{name}", what)
+        except (Unreadable, BadRequest) as error:
+            raise AssertionError(str(error)) from None
+
+    folder = sandbox.room.workspace / "submission"
+    names = sandbox.room.read_only["submission"]
+    return Submission(answer, tuple(SubmittedFile(name, folder / name, facts) for name in names))
+
+
+def _import(path: Path, rewrite: Rewrite | None) -> ModuleType:
+    """As a package of its own, so that two tasks' `from .helpers import x` do not meet."""
+    module = ModuleType(f"mka_checks_{digest(str(path))}")
+    vars(module).update(__file__=str(path), __path__=[str(path.parent)])
+    module.__package__ = module.__name__
+    sys.modules[module.__name__] = module
+    try:
+        source = path.read_bytes()
+        tree = ast.parse(source, str(path))
+        if rewrite:
+            rewrite(tree, source, str(path))
+        # Under `python -O`, a check without its assertions would pass anything.
+        exec(compile(tree, path, "exec", dont_inherit=True, optimize=0), vars(module))
+    except Exception as error:
+        raise _located(path, error, "Mend it so that it can be imported.") from None
+    return module
+
+
+def _require_plain_function(path: Path, name: str, function: Callable[..., object]) -> None:
+    try:
+        inspect.signature(function).bind("submission")
+    except (TypeError, ValueError):
+        raise FileError(path, f"{name} must take one argument, the submission.") from None
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        raise FileError(path, f"{name} would never run. Remove its `async` or `yield`.")
+
+
+def _located(path: Path, error: BaseException, cure: str) -> FileError:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    line = lines[-1] if lines else getattr(error, "lineno", None)
+    problem = one_line(f"{type(error).__name__}: {error}", 500)
+    return FileError(path, f"{problem}. {cure}", f"line {line}" if line else None)

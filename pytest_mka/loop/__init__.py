@@ -1,0 +1,1 @@
+"""The one tool-using loop, and the tools that agent and grader share."""

@@ -1,0 +1,179 @@
+"""The loop. All its state is its transcript, so a new process carries on where another stopped."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, Literal, Protocol
+
+from pytest_mka import limits
+from pytest_mka.errors import suggest
+from pytest_mka.loop.tool import Tool, mistake
+from pytest_mka.loop.window import Window
+from pytest_mka.models.client import Client
+from pytest_mka.models.faults import ContextOverflow
+from pytest_mka.models.messages import (
+    Message,
+    Prompt,
+    Reply,
+    Request,
+    ToolCall,
+    ToolResult,
+    parse_arguments,
+)
+from pytest_mka.spend import Tokens
+from pytest_mka.store.transcript import Aside, Restart, Start, Transcript
+
+Ending = Literal["finished", "refused", "no-tool-calls", "turn-limit", "time-limit"]
+
+_CUT = "Your reply was cut off at the output limit. Go on in smaller steps."
+_RUN_AGAIN = "[We were interrupted here, so this call may have run once before, wholly or partly.]"
+_SUMMARISE = (
+    "Your context is nearly full, so you will start again from the first message and a summary "
+    "that you write now. Your files stay. Call no tool. Write down all that you will need: what "
+    "you found, with exact figures and where they came from; what you made; and what is left to do."
+)
+_RESTARTED = "You have been working on this, and your context was reset. Your own summary:"
+_NO_SUMMARY = "(None could be made. Look at your files to see how far you got.)"
+
+
+class Job(Protocol):
+    """What sets the agent apart from the grader."""
+
+    tools: list[Tool[Any]]
+
+    def opening(self) -> tuple[str, str]:
+        """The system prompt and the first message."""
+
+    def is_done(self) -> bool: ...
+
+    def nudge(self) -> str:
+        """What to say to a model that called no tool."""
+
+
+@dataclass(frozen=True)
+class Allowance:
+    turns: int
+    seconds: float
+
+
+class Conversation:
+    def __init__(
+        self, client: Client, transcript: Transcript, job: Job, allowance: Allowance
+    ) -> None:
+        self._client = client
+        self._transcript = transcript
+        self._job = job
+        self._allowance = allowance
+        self._tools = {tool.schema.name: tool for tool in job.tools}
+        self._window = Window(client.spec)
+
+    def run(self) -> Ending:
+        if not self._transcript.entries:
+            system, text = self._job.opening()
+            self._transcript.append(Start(conversation=uuid.uuid4().hex, system=system, text=text))
+        self._answer_calls(interrupted=True)
+        while (ending := self._ending()) is None:
+            self._nudge()
+            self._take_turn()
+            self._answer_calls()
+        return ending
+
+    def _ending(self) -> Ending | None:
+        replies = self._transcript.replies
+        if self._job.is_done():
+            return "finished"
+        if replies and replies[-1].ending == "refused":
+            return "refused"
+        if len(list(takewhile(lambda reply: not reply.calls, reversed(replies)))) > limits.NUDGES:
+            return "no-tool-calls"
+        if len(replies) >= self._allowance.turns:
+            return "turn-limit"
+        if self._transcript.seconds >= self._allowance.seconds:
+            return "time-limit"
+        return None
+
+    def _nudge(self) -> None:
+        last = self._history()[-1]
+        if isinstance(last, Reply) and last.ending != "paused":
+            self._transcript.append(
+                Prompt(text=_CUT if last.ending == "cut" else self._job.nudge())
+            )
+
+    def _take_turn(self) -> None:
+        history = self._history()
+        can_restart = any(isinstance(message, Reply) for message in history)
+        if not (can_restart and self._window.is_nearly_full(history)):
+            try:
+                self._transcript.append(self._ask(history))
+                return
+            except ContextOverflow as overflow:
+                if not can_restart:
+                    cure = "Even the first message is too long: use a model with more context."
+                    raise ContextOverflow(f"{overflow}. {cure}") from None
+        self._transcript.append(self._summarise(history))
+
+    def _summarise(self, history: Sequence[Message]) -> Restart:
+        for shortened in self._window.shorter_and_shorter(history):
+            try:
+                reply = self._ask([*shortened, Prompt(text=_SUMMARISE)])
+            except ContextOverflow:
+                continue
+            return Restart(
+                summary=reply.text.strip() or _NO_SUMMARY,
+                tokens=reply.tokens,
+                cost_usd=reply.cost_usd,
+                seconds=reply.seconds,
+            )
+        return Restart(summary=_NO_SUMMARY, tokens=Tokens(), cost_usd=0)
+
+    def _ask(self, messages: Sequence[Message]) -> Reply:
+        def note(why: str, tokens: Tokens | None, cost_usd: float | None) -> None:
+            self._transcript.append(Aside(why=why, tokens=tokens, cost_usd=cost_usd))
+
+        start = self._transcript.entries[0]
+        assert isinstance(start, Start)
+        schemas = [tool.schema for tool in self._tools.values()]
+        request = Request(
+            start.conversation, start.system, schemas, messages, self._transcript.base64_of
+        )
+        return self._client.reply(request, on_fault=note)
+
+    def _history(self) -> list[Message]:
+        history: list[Message] = []
+        for entry in self._transcript.entries:
+            if isinstance(entry, Start):
+                first = entry.text
+                history = [Prompt(text=first)]
+            elif isinstance(entry, Restart):
+                history = [Prompt(text=f"{first}\n\n{_RESTARTED}\n\n{entry.summary}")]
+            elif not isinstance(entry, Aside):
+                history.append(entry)
+        return history
+
+    def _answer_calls(self, *, interrupted: bool = False) -> None:
+        history = self._history()
+        answered = len(list(takewhile(lambda m: isinstance(m, ToolResult), reversed(history))))
+        reply = history[-1 - answered]
+        if not isinstance(reply, Reply) or reply.ending == "refused":
+            return
+        for call in reply.calls[answered:]:
+            if self._job.is_done():
+                return
+            started = time.monotonic()
+            result = self._call(call, reply)
+            text = self._window.clip(f"{_RUN_AGAIN}\n{result.text}" if interrupted else result.text)
+            seconds = time.monotonic() - started
+            update = {"call_id": call.id, "tool": call.name, "text": text, "seconds": seconds}
+            self._transcript.append(result.model_copy(update=update))
+            interrupted = False
+
+    def _call(self, call: ToolCall, reply: Reply) -> ToolResult:
+        if reply.ending == "cut" and call is reply.calls[-1]:
+            return mistake(f"This call was not run. {_CUT}")
+        if call.name not in self._tools:
+            return mistake(f"There is no tool {call.name!r}. {suggest(call.name, self._tools)}")
+        if (arguments := parse_arguments(call.arguments)) is None:
+            return mistake("The arguments are not a valid JSON object. Call the tool again.")
+        return self._tools[call.name].call(arguments)

@@ -1,0 +1,19 @@
+"""Prompts are template files beside the code that uses them."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def source(template: Path) -> str:
+    return template.read_text(encoding="utf-8")
+
+
+def render(template: Path, **values: Any) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(source(template)).render(**values)

@@ -1,0 +1,64 @@
+"""The `view_image` tool."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.loop.tool import Tool, mistake, object_schema
+from pytest_mka.models.messages import ToolResult, ToolSchema
+from pytest_mka.sandbox import document_calls
+from pytest_mka.sandbox.base import Sandbox, locate
+from pytest_mka.store.transcript import Transcript
+
+VIEW_IMAGE = ToolSchema(
+    "view_image",
+    "Look at a picture, or at one page of a PDF, document, deck, workbook or HTML file. "
+    "To see small detail, look again with `crop`: that part is drawn anew at full resolution.",
+    object_schema(
+        {"path": {"type": "string"}},
+        {
+            "page": {
+                "type": "string",
+                "description": "A page, slide or frame number, from 1. For a workbook, a number "
+                "is a page as printed, and `Sheet name` or `Sheet name!A1:H40` is a readable view.",
+            },
+            "crop": {
+                "type": "array",
+                "items": {"type": "number"},
+                "description": "Left, top, right and bottom, as fractions of the page from 0 to 1.",
+            },
+        },
+    ),
+)
+
+
+class _Arguments(BaseModel):
+    path: str
+    page: int | str | None = None
+    crop: list[float] | None = None
+
+
+def view_image(
+    sandbox: Sandbox, transcript: Transcript, must_render: Callable[[Path], bool]
+) -> Tool[_Arguments]:
+    """If our renderer fails on a file that it `must_render`, the work ends in an error."""
+
+    def run(arguments: _Arguments) -> ToolResult:
+        found = locate(sandbox, arguments.path)
+        options = [f"--page={arguments.page}".replace("\0", "")[:500]] * bool(arguments.page)
+        if arguments.crop:
+            options.append("--crop=" + ",".join(map(str, arguments.crop[:5])))
+        try:
+            facts, picture = document_calls.view(sandbox, [*options, "--", arguments.path])
+        except (BadRequest, Unreadable) as error:
+            return mistake(str(error))
+        except RendererFault as error:
+            if must_render(found):
+                raise
+            return mistake(f"The viewer failed on this file: {error}")
+        image = transcript.add_image(picture, facts["media_type"], facts["width"], facts["height"])
+        return ToolResult(text=facts["caption"], images=(image,))
+
+    return Tool(VIEW_IMAGE, _Arguments, run)

@@ -1,0 +1,1 @@
+"""One small interface to models, and an adapter for each protocol."""

@@ -1,0 +1,168 @@
+"""Anthropic's Messages API."""
+
+import json
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+import anthropic
+
+from pytest_mka.models.faults import ContextOverflow, TransientFault, fault_from_sdk
+from pytest_mka.models.messages import (
+    Message,
+    Prompt,
+    Reply,
+    Request,
+    ToolCall,
+    encodable,
+    parse_arguments,
+)
+from pytest_mka.models.spec import ModelSpec
+from pytest_mka.spend import Tokens
+
+_MAX_OUTPUT = 32_000
+_ENDINGS: dict[str, Any] = {"max_tokens": "cut", "refusal": "refused", "pause_turn": "paused"}
+_DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
+
+
+class AnthropicMessages:
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec = spec
+        self._client = anthropic.Anthropic(
+            api_key=spec.api_key(), base_url=spec.base_url, max_retries=0
+        )
+
+    def reply(self, request: Request) -> Reply:
+        received = _Received()
+        try:
+            with self._client.messages.create(**self._parameters(request), stream=True) as events:
+                for event in events:
+                    received.add(event.to_dict(warnings=False))
+        except anthropic.APIError as error:
+            raise fault_from_sdk(self._spec, error, received.tokens) from None
+        return received.reply(self._spec)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _parameters(self, request: Request) -> dict[str, Any]:
+        spec = self._spec
+        parameters: dict[str, Any] = {
+            "model": spec.id,
+            "max_tokens": spec.max_output or min(_MAX_OUTPUT, spec.context // 4),
+            "system": request.system,
+            "tools": [
+                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                for t in request.tools
+            ],
+            "cache_control": {"type": "ephemeral", "ttl": spec.cache_ttl},
+            # The SDK would walk the whole history against its types at every turn.
+            "messages": [],
+            "extra_body": {"messages": _history(request)},
+        }
+        if spec.adaptive_thinking:
+            parameters["thinking"] = {"type": "adaptive", "display": "summarized"}
+        if spec.effort:
+            parameters["output_config"] = {"effort": spec.effort}
+        return parameters
+
+
+def _history(request: Request) -> list[dict[str, Any]]:
+    """All of a turn's results share one user message."""
+    sent = [message for message in request.messages if not _is_blank(message)]
+    return [
+        {
+            "role": "assistant" if is_reply else "user",
+            "content": [block for message in messages for block in _blocks(message, request)],
+        }
+        for is_reply, messages in groupby(sent, lambda message: isinstance(message, Reply))
+    ]
+
+
+def _is_blank(message: Message) -> bool:
+    return isinstance(message, Reply) and not message.native
+
+
+def _blocks(message: Message, request: Request) -> Iterable[dict[str, Any]]:
+    if isinstance(message, Reply):
+        return message.native
+    text = {"type": "text", "text": message.text}
+    if isinstance(message, Prompt):
+        return [text]
+    sources = (
+        {"type": "base64", "media_type": image.media_type, "data": request.base64_of(image)}
+        for image in message.images
+    )
+    return [
+        {
+            "type": "tool_result",
+            "tool_use_id": message.call_id,
+            "content": [text, *({"type": "image", "source": source} for source in sources)],
+            "is_error": message.is_error,
+        }
+    ]
+
+
+class _Received:
+    """A streamed message so far.
+
+    The SDK's own accumulator guesses the end of cut tool arguments and raises on malformed ones.
+    We need them as written, to tell the model.
+    """
+
+    def __init__(self) -> None:
+        self._blocks: dict[int, dict[str, Any]] = {}
+        self._usage: dict[str, Any] = {}
+        self._stop_reason: str | None = None
+
+    def add(self, event: dict[str, Any]) -> None:
+        usage = event.get("message", event).get("usage") or {}
+        self._usage |= {name: number for name, number in usage.items() if number is not None}
+        if event["type"] == "content_block_start":
+            self._blocks[event["index"]] = event["content_block"]
+        elif event["type"] == "content_block_delta":
+            block, delta = self._blocks[event["index"]], event["delta"]
+            for name in _DELTA_FIELDS:
+                if name in delta:
+                    block[name] = (block.get(name) or "") + delta[name]
+        elif event["type"] == "message_delta":
+            self._stop_reason = event["delta"].get("stop_reason")
+
+    @property
+    def tokens(self) -> Tokens | None:
+        if "input_tokens" not in self._usage:
+            return None
+        return Tokens(
+            input=self._usage["input_tokens"],
+            cache_read=self._usage.get("cache_read_input_tokens", 0),
+            cache_write=self._usage.get("cache_creation_input_tokens", 0),
+            output=self._usage.get("output_tokens", 0),
+        )
+
+    def reply(self, spec: ModelSpec) -> Reply:
+        if self._stop_reason == "model_context_window_exceeded":
+            raise ContextOverflow(f"{spec.id} filled its context window", self.tokens)
+        if self._stop_reason in (None, "schema_enforcement_failed"):
+            why = self._stop_reason or "the stream ended early"
+            raise TransientFault(f"{spec.id} did not finish its reply: {why}", self.tokens)
+        blocks = [encodable(block) for block in self._blocks.values() if _can_replay(block)]
+        calls = [_take_call(block) for block in blocks if block["type"] == "tool_use"]
+        return Reply(
+            text="".join(block["text"] for block in blocks if block["type"] == "text"),
+            calls=tuple(calls),
+            ending=_ENDINGS.get(self._stop_reason or "", "done"),
+            native=tuple(blocks),
+            tokens=self.tokens,
+        )
+
+
+def _can_replay(block: dict[str, Any]) -> bool:
+    """The API refuses empty text, and thinking that was cut before its signature."""
+    needed = {"text": "text", "thinking": "signature"}.get(block["type"])
+    return needed is None or bool(block.get(needed))
+
+
+def _take_call(block: dict[str, Any]) -> ToolCall:
+    arguments = block.pop("partial_json", None) or json.dumps(block.get("input") or {})
+    block["input"] = parse_arguments(arguments) or {}
+    return ToolCall(id=block["id"], name=block["name"], arguments=arguments)

@@ -1,0 +1,147 @@
+"""Resolve a name to a model: our aliases, the user's own, or PROVIDER:ID."""
+
+import math
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from pytest_mka.errors import SettingsError, suggest
+from pytest_mka.limits import MB
+from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices
+
+_CLAUDE: dict[str, Any] = {
+    "context": 1_000_000,
+    "max_output": 128_000,
+    "max_images": 600,
+    "max_request_bytes": 32_000_000,
+    "adaptive_thinking": True,
+}
+_GPT: dict[str, Any] = {
+    "context": 1_050_000,
+    "max_output": 128_000,
+    "max_images": 1_500,
+    "max_request_bytes": 512_000_000,
+}
+_GEMINI: dict[str, Any] = {
+    "context": 1_048_576,
+    # The cap on an unstreamed turn. Gemini's streams lose the order of tool calls.
+    "max_output": 32_768,
+    "max_images": 1_500,
+    "max_request_bytes": 20_000_000,
+}
+ALIASES = {
+    spec.name: spec
+    for spec in (
+        ModelSpec("carbon", GEMINI, "gemini-4-carbon", **_GEMINI),
+        ModelSpec("fable", ANTHROPIC, "claude-fable-5-2", **_CLAUDE),
+        ModelSpec("opus", ANTHROPIC, "claude-opus-5-5", **_CLAUDE),
+        ModelSpec("astra", OPENAI, "gpt-6-astra", refused_efforts=("none", "minimal"), **_GPT),
+        ModelSpec("luna", OPENAI, "gpt-6-luna", refused_efforts=("minimal",), **_GPT),
+    )
+}
+
+_TEXTS = ("base_url", "api_key_env", "effort", "cache_ttl")
+_COUNTS = ("context", "max_output", "max_images", "max_request_mb")
+_PRICES = ("input_price", "output_price", "cache_read_price", "cache_write_price")
+
+
+def read_definitions(lines: Iterable[str]) -> dict[str, ModelSpec]:
+    """The aliases, and the user's lines of the form `NAME = MODEL KEY=VALUE...`."""
+    catalog = dict(ALIASES)
+    for line in lines:
+        name, _, definition = (part.strip() for part in line.partition("="))
+        try:
+            if not definition or len(name.split()) != 1:
+                raise SettingsError("write `NAME = PROVIDER:ID KEY=VALUE ...`.")
+            model, *settings = shlex.split(definition)
+            catalog[name] = _customised(replace(_find(model, catalog), name=name), settings)
+        except (SettingsError, ValueError) as error:
+            raise SettingsError(f"the line for {name.split(' ')[0]!r}: {error}") from None
+    return catalog
+
+
+def resolve(
+    name: str,
+    catalog: Mapping[str, ModelSpec] = ALIASES,
+    *,
+    base_url: str | None = None,
+    effort: str | None = None,
+    url_option: str = "--mka-base-url",
+) -> ModelSpec:
+    spec = _find(name, catalog)
+    provider = spec.provider
+    from_environment = os.environ.get(provider.base_url_variable or "")
+    url = base_url or spec.base_url or from_environment or provider.base_url
+    if not url or not _is_http(url):
+        raise SettingsError(
+            f"{name} needs its server's http(s) address: {url_option}=http://localhost:8080/v1."
+        )
+    spec = replace(spec, base_url=url, effort=effort or spec.effort)
+    if spec.effort and provider.efforts and spec.effort not in provider.efforts:
+        cure = suggest(spec.effort, provider.efforts)
+        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. {cure}")
+    if spec.effort in spec.refused_efforts:
+        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. Use low or above.")
+    return spec
+
+
+def _is_http(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _find(name: str, catalog: Mapping[str, ModelSpec]) -> ModelSpec:
+    if name in catalog:
+        return catalog[name]
+    provider, _, model_id = name.partition(":")
+    if provider not in PROVIDERS or not model_id:
+        forms = [f"{provider}:ID" for provider in PROVIDERS]
+        raise SettingsError(f"there is no model {name!r}. {suggest(name, [*catalog, *forms])}")
+    for alias in ALIASES.values():
+        if (alias.provider.name, alias.id) == (provider, model_id):
+            return replace(alias, name=name)
+    return ModelSpec(name, PROVIDERS[provider], model_id)
+
+
+def _customised(spec: ModelSpec, settings: Iterable[str]) -> ModelSpec:
+    changes: dict[str, Any] = {}
+    for setting in settings:
+        key, _, value = setting.partition("=")
+        if key not in (known := (*_TEXTS, *_COUNTS, *_PRICES)):
+            raise SettingsError(f"there is no setting {key!r}. {suggest(key, known)}")
+        changes[key] = value if key in _TEXTS else _number(key, value)
+    if changes.get("cache_ttl", "5m") not in ("5m", "1h"):
+        raise SettingsError("cache_ttl is 5m or 1h.")
+    if "max_request_mb" in changes:
+        changes["max_request_bytes"] = changes.pop("max_request_mb") * MB
+    if prices := {key: changes.pop(key) for key in _PRICES if key in changes}:
+        if not {"input_price", "output_price"} <= prices.keys():
+            raise SettingsError("give both input_price and output_price.")
+        changes["prices"] = Prices(
+            input=prices["input_price"],
+            output=prices["output_price"],
+            cache_read=prices.get("cache_read_price", prices["input_price"]),
+            cache_write=prices.get("cache_write_price", prices["input_price"]),
+        )
+    spec = replace(spec, **changes)
+    if spec.max_output and spec.max_output >= spec.context:
+        raise SettingsError(f"max_output ({spec.max_output}) must be less than context. Set both.")
+    return spec
+
+
+def _number(key: str, value: str) -> float:
+    try:
+        number = float(value) if key in _PRICES else int(value)
+    except ValueError:
+        number = math.nan
+    if key in _PRICES and not 0 <= number < math.inf:
+        raise SettingsError(f"{key} is {value!r}. Give dollars per million tokens, such as 2.50.")
+    if key in _COUNTS and not number > 0:
+        raise SettingsError(f"{key} is {value!r}. Give a whole number above 0.")
+    return number

@@ -1,0 +1,125 @@
+"""Chat Completions, unstreamed, for Gemini and for local servers."""
+
+import json
+import uuid
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, cast
+
+import openai
+
+from pytest_mka.models.faults import TransientFault, classify, fault_from_sdk
+from pytest_mka.models.messages import (
+    Prompt,
+    Reply,
+    Request,
+    ToolCall,
+    ToolResult,
+    encodable,
+    parse_arguments,
+)
+from pytest_mka.models.openai_client import disjoint_tokens, open_client
+from pytest_mka.models.spec import CHAT, ModelSpec
+from pytest_mka.spend import Tokens
+
+
+class ChatCompletions:
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec = spec
+        self._client = open_client(spec)
+
+    def reply(self, request: Request) -> Reply:
+        try:
+            completion = self._client.chat.completions.create(**self._parameters(request))
+        except openai.APIError as error:
+            raise fault_from_sdk(self._spec, error) from None
+        if not isinstance(completion, openai.BaseModel):
+            raise classify(self._spec, None, f"the reply is no chat completion: {completion}")
+        body = encodable(completion.to_dict(warnings=False))
+        if body.get("error"):
+            raise classify(self._spec, None, str(body["error"]))
+        if not body.get("choices"):
+            raise TransientFault(f"{self._spec.id} sent an empty reply", _tokens(body))
+        return self._reply(body["choices"][0], _tokens(body))
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _parameters(self, request: Request) -> dict[str, Any]:
+        """Only what every server knows: Gemini refuses unknown fields."""
+        spec = self._spec
+        parameters: dict[str, Any] = {
+            "model": spec.id,
+            "tools": [{"type": "function", "function": vars(tool)} for tool in request.tools],
+            # The SDK would walk the whole history against its types at every turn.
+            "messages": [],
+            "extra_body": {"messages": list(_history(request))},
+        }
+        if spec.max_output:
+            parameters["max_tokens"] = spec.max_output
+        if spec.effort:
+            parameters["reasoning_effort"] = spec.effort
+        return parameters
+
+    def _reply(self, choice: dict[str, Any], tokens: Tokens | None) -> Reply:
+        received = choice.get("message") or {}
+        message = {key: value for key, value in received.items() if value not in (None, [])}
+        calls = tuple(self._take_call(call) for call in message.get("tool_calls", ()))
+        content = message.get("content") or message.get("refusal") or ""
+        if isinstance(content, list):
+            content = "".join(part.get("text", "") for part in content)
+        finish = str(choice.get("finish_reason"))
+        refused = finish.startswith("content_filter") or bool(message.get("refusal"))
+        return Reply(
+            text=content,
+            calls=calls,
+            ending="refused" if refused else "cut" if finish == "length" else "done",
+            native=({"role": "assistant", "content": None} | message,) if content or calls else (),
+            tokens=tokens,
+        )
+
+    def _take_call(self, call: dict[str, Any]) -> ToolCall:
+        """Read a call, and mend what would make the server refuse it as history."""
+        call["id"] = call.get("id") or f"call_{uuid.uuid4().hex[:24]}"
+        call.setdefault("type", "function")
+        function = call.setdefault("function", {})
+        written = function.get("arguments") or "{}"
+        arguments = written if isinstance(written, str) else json.dumps(written)
+        # Local servers parse past arguments to fill their chat template.
+        is_refused = self._spec.provider == CHAT and parse_arguments(arguments) is None
+        function["arguments"] = "{}" if is_refused else arguments
+        return ToolCall(id=call["id"], name=function.get("name") or "", arguments=arguments)
+
+
+def _history(request: Request) -> Iterator[dict[str, Any]]:
+    yield {"role": "system", "content": request.system}
+    for are_results, messages in groupby(request.messages, lambda m: isinstance(m, ToolResult)):
+        if are_results:
+            yield from _results(cast(Iterable[ToolResult], messages), request)
+            continue
+        for message in messages:
+            if isinstance(message, Prompt):
+                yield {"role": "user", "content": message.text}
+            elif isinstance(message, Reply):
+                yield from message.native
+
+
+def _results(results: Iterable[ToolResult], request: Request) -> Iterator[dict[str, Any]]:
+    """Tool messages hold only text, so one user message after them all carries the images."""
+    parts: list[dict[str, Any]] = []
+    for result in results:
+        yield {"role": "tool", "tool_call_id": result.call_id, "content": result.text}
+        for image in result.images:
+            parts.append({"type": "text", "text": f"The image from tool call {result.call_id}:"})
+            parts.append({"type": "image_url", "image_url": {"url": request.data_url(image)}})
+    if parts:
+        yield {"role": "user", "content": parts}
+
+
+def _tokens(body: dict[str, Any]) -> Tokens | None:
+    usage = body.get("usage") or {}
+    if not (prompt := usage.get("prompt_tokens")):
+        return None
+    # Gemini leaves thinking out of completion_tokens, but bills it.
+    output = max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - prompt)
+    return disjoint_tokens(prompt, usage.get("prompt_tokens_details"), output)

@@ -1,0 +1,102 @@
+"""Ask a model until it answers, and account for every request."""
+
+import json
+import random
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from pytest_mka import text
+from pytest_mka.models.faults import ModelFault, Outage, TransientFault
+from pytest_mka.models.messages import Model, Reply, Request
+from pytest_mka.models.prices import price
+from pytest_mka.models.spec import ANTHROPIC, OPENAI, ModelSpec
+from pytest_mka.spend import Tokens
+
+_FIRST_WAIT = 0.5
+_LONGEST_WAIT = 30.0
+_BILLED_TRIES = 5
+
+OnFault = Callable[[str, Tokens | None, float | None], None]
+"""Told of each failed request: why, and the tokens and dollars that it is known to have cost."""
+
+
+class Purse(Protocol):
+    def approve(self) -> None:
+        """Raise `RunStopped` if no more requests may be made."""
+
+    def charge(self, dollars: float | None) -> None: ...
+
+
+class Client:
+    """The SDKs' own retries are off: they miss errors in mid-stream and obey no deadline."""
+
+    def __init__(self, spec: ModelSpec, purse: Purse, retry_seconds: float) -> None:
+        self.spec = spec
+        self._purse = purse
+        self._retry_seconds = retry_seconds
+        self._model: Model | None = None
+
+    def reply(self, request: Request, on_fault: OnFault) -> Reply:
+        deadline, tries, billed = None, 0, 0
+        while True:
+            self._purse.approve()
+            try:
+                return self._request(request)
+            except ModelFault as fault:
+                cost = price(self.spec, fault.tokens)
+                on_fault(str(fault), fault.tokens, cost)
+                if fault.tokens:
+                    self._purse.charge(cost)
+                if not isinstance(fault, TransientFault):
+                    raise
+                deadline = deadline or time.monotonic() + self._retry_seconds
+                tries, billed = tries + 1, billed + bool(fault.tokens)
+                wait = self._wait(fault, tries)
+                if time.monotonic() + wait > deadline or billed >= _BILLED_TRIES:
+                    gave_up = f"gave up after {text.count(tries, 'try', 'tries')}"
+                    raise Outage(f"{fault} ({gave_up}). Run again to resume.") from None
+            self._sleep(wait)
+
+    def close(self) -> None:
+        if self._model:
+            self._model.close()
+
+    def _request(self, request: Request) -> Reply:
+        self._model = self._model or _connect(self.spec)
+        started = time.monotonic()
+        try:
+            reply = self._model.reply(request)
+        except json.JSONDecodeError as error:
+            raise TransientFault(f"{self.spec.id} sent broken JSON: {error}") from None
+        if reply.ending == "done" and not reply.calls and not reply.text.strip():
+            raise TransientFault(f"{self.spec.id} sent an empty reply", reply.tokens)
+        cost = price(self.spec, reply.tokens)
+        self._purse.charge(cost)
+        return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
+
+    def _wait(self, fault: TransientFault, tries: int) -> float:
+        backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(tries - 1, 10))
+        # Jitter keeps workers from returning all at once.
+        return max(fault.retry_after or 0, backoff * random.uniform(0.5, 1))
+
+    def _sleep(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._purse.approve()
+            time.sleep(min(left, 1))
+
+
+def _connect(spec: ModelSpec) -> Model:
+    """An SDK takes seconds to import, so this waits for the first request."""
+    if spec.provider == ANTHROPIC:
+        from pytest_mka.models.anthropic_messages import AnthropicMessages
+
+        return AnthropicMessages(spec)
+    if spec.provider == OPENAI:
+        from pytest_mka.models.openai_responses import OpenAIResponses
+
+        return OpenAIResponses(spec)
+    from pytest_mka.models.chat_completions import ChatCompletions
+
+    return ChatCompletions(spec)

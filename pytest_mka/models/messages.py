@@ -1,0 +1,101 @@
+"""A conversation, apart from any provider's wire format."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pytest_mka.spend import Record, Tokens
+
+
+class Image(Record):
+    name: str
+    media_type: str
+    size: int
+    width: int
+    height: int
+
+
+class ToolCall(Record):
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them, which may not be valid JSON."""
+
+
+class Prompt(Record):
+    """Our own words to the model."""
+
+    kind: Literal["prompt"] = "prompt"
+    text: str
+
+
+class Reply(Record):
+    kind: Literal["reply"] = "reply"
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    ending: Literal["done", "cut", "refused", "paused"] = "done"
+    native: tuple[dict[str, Any], ...] = ()
+    """What the provider must get back untouched, with reasoning and signatures."""
+    echo: dict[str, Any] | None = None
+    """Request parameters that the provider asked us to repeat."""
+    tokens: Tokens | None = None
+    cost_usd: float | None = None
+    seconds: float = 0
+
+
+class ToolResult(Record):
+    kind: Literal["result"] = "result"
+    call_id: str = ""
+    tool: str = ""
+    text: str
+    images: tuple[Image, ...] = ()
+    is_error: bool = False
+    data: dict[str, Any] | None = None
+    """For us. The model does not see it."""
+    seconds: float = 0
+
+
+Message = Prompt | Reply | ToolResult
+
+
+@dataclass(frozen=True)
+class ToolSchema:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    conversation: str
+    """Stable for a conversation, so that its requests reach the same cache."""
+    system: str
+    tools: Sequence[ToolSchema]
+    messages: Sequence[Message]
+    base64_of: Callable[[Image], str]
+
+    def data_url(self, image: Image) -> str:
+        return f"data:{image.media_type};base64,{self.base64_of(image)}"
+
+
+class Model(Protocol):
+    def reply(self, request: Request) -> Reply:
+        """Make one request, with no retry. Failures are raised as `ModelFault`."""
+
+    def close(self) -> None: ...
+
+
+def parse_arguments(arguments: str) -> dict[str, Any] | None:
+    """None if they are not a JSON object."""
+    try:
+        parsed = json.loads(arguments or "{}", parse_constant=str)
+    except (ValueError, RecursionError):
+        return None
+    return encodable(parsed) if isinstance(parsed, dict) else None
+
+
+def encodable(value: dict[str, Any]) -> dict[str, Any]:
+    """JSON can spell half a character, which could then be neither stored nor sent back."""
+    whole = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+    return dict(json.loads(whole.decode("utf-16", "replace")))

@@ -1,0 +1,158 @@
+"""The results format: what `--mka-json` and a run's results.json hold."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from pytest_mka.spend import Record, Spend
+from pytest_mka.tasks.task import Criterion, Split, Task
+
+Status = Literal["judged", "skipped", "error", "unfinished"]
+Judge = Literal["grader", "check", "rule"]
+
+
+class Evidence(Record):
+    file: str | None = None
+    page: int | str | None = None
+    cell: str | None = None
+    quote: str | None = None
+    found: bool | None = None
+    """Whether the quote is in the file. None when there is no quote or no way to tell."""
+
+
+class Outcome(Record):
+    """What became of one criterion in one attempt."""
+
+    status: Status = "judged"
+    met: StrictBool | None
+    reason: str | None = None
+    judge: Judge | None = None
+    evidence: tuple[Evidence, ...] = ()
+    votes: tuple[bool, ...] = ()
+    flags: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_verdict_is_an_error(cls, values: Any) -> Any:
+        """Other tools' files have no status."""
+        if isinstance(values, dict) and values.get("met") is None:
+            return {"status": "error"} | values
+        return values
+
+    @model_validator(mode="after")
+    def _only_a_judgement_has_a_verdict(self) -> Self:
+        if (self.status == "judged") != (self.met is not None):
+            raise ValueError(f"the status {self.status!r} contradicts `met`")
+        return self
+
+
+def unjudged(status: Status, reason: str) -> Outcome:
+    return Outcome(status=status, met=None, reason=reason)
+
+
+class _Line(Record):
+    task: str
+    repeat: int = Field(default=1, ge=1)
+    criterion: str
+    weight: int | float
+    split: Split | None = None
+
+
+class Verdict(Outcome, _Line):
+    """An outcome together with the criterion that it is about."""
+
+    text: str | None = None
+    reference: str | None = None
+    tags: tuple[str, ...] = ()
+    target: tuple[str, ...] = ()
+    digest: str | None = None
+
+    @classmethod
+    def of(cls, task: Task, repeat: int, criterion: Criterion, outcome: Outcome) -> Self:
+        return cls(
+            task=task.id,
+            repeat=repeat,
+            criterion=criterion.id,
+            weight=criterion.weight,
+            split=criterion.split,
+            text=criterion.text,
+            reference=criterion.reference,
+            tags=criterion.tags,
+            target=criterion.target,
+            digest=criterion.digest,
+            **dict(outcome),
+        )
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(**{name: getattr(self, name) for name in Outcome.model_fields})
+
+    @property
+    def satisfied(self) -> bool | None:
+        return None if self.met is None else self.met != (self.weight < 0)
+
+
+class _Attempted(Record):
+    task: str
+    repeat: int = Field(default=1, ge=1)
+
+
+class AttemptSummary(Spend, _Attempted):
+    """What the agent spent on an attempt, and apart from that the grader."""
+
+    ending: str | None = None
+    """None while the attempt is unfinished."""
+    reused: bool = False
+    grader: Spend | None = None
+    folder: str | None = None
+    """Relative to the store."""
+    files: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+
+class TaskSummary(Record):
+    id: str
+    domain: str | None = None
+    title: str | None = None
+    occupation: str | None = None
+    family: str | None = None
+    criteria: int | None = None
+    """How many the rubric has, selected or not."""
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        return cls(
+            id=task.id,
+            domain=task.domain,
+            title=task.title,
+            occupation=task.occupation,
+            family=task.family,
+            criteria=len(task.criteria),
+        )
+
+
+class Wsr(Record):
+    """Weighted satisfaction rates, as fractions."""
+
+    overall: float | None = None
+    regression: float | None = None
+    climb: float | None = None
+
+
+class Coverage(Record):
+    judged: int
+    total: int
+
+
+class Results(Record):
+    """Only `format`, `run` and `verdicts` are needed, so other tools can write this too."""
+
+    format: Literal[1]
+    run: str
+    complete: bool | None = None
+    wsr: Wsr | None = None
+    criteria: Coverage | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    tasks: tuple[TaskSummary, ...] = ()
+    verdicts: tuple[Verdict, ...]
+    attempts: tuple[AttemptSummary, ...] = ()

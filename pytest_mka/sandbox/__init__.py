@@ -1,0 +1,1 @@
+"""Where commands run: one small interface, and bubblewrap behind it."""

@@ -1,0 +1,38 @@
+"""Call the `documents` package in a sandbox, since the files that it parses are untrusted."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from pytest_mka import limits
+from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.sandbox.base import Completed, Sandbox
+from pytest_mka.text import one_line
+
+_VIEW = 'out=$(mktemp) && "$0" view --out "$out" "$@" && cat "$out"; s=$?; rm -f "$out"; exit $s'
+
+
+def ask(sandbox: Sandbox, *arguments: str, stdin: object = None) -> Any:
+    """Run one of its commands that print JSON."""
+    fed = json.dumps(stdin).encode()
+    done = sandbox.run([sandbox.mka, *arguments], stdin=fed, timeout=limits.DOCUMENT_SECONDS)
+    return json.loads(_output(done))
+
+
+def view(sandbox: Sandbox, arguments: Sequence[str]) -> tuple[dict[str, Any], bytes]:
+    """Facts about a picture, and its bytes. They come by pipe, so the host opens no file."""
+    argv = ["sh", "-c", _VIEW, sandbox.mka, *arguments]
+    facts, _, picture = _output(sandbox.run(argv, timeout=limits.DOCUMENT_SECONDS)).partition(b"\n")
+    return json.loads(facts), picture
+
+
+def _output(done: Completed) -> bytes:
+    if done.status == 0:
+        return done.stdout
+    if done.exceeded:
+        raise RendererFault(f"reading the file took more than the limit of {done.exceeded}")
+    said = one_line(done.stderr.decode(errors="replace")[-1500:])
+    for error in (BadRequest, Unreadable):
+        if done.status == error.exit_status:
+            raise error(said)
+    raise RendererFault(said or f"the renderer ended with status {done.status}")

@@ -1,0 +1,51 @@
+"""What a sandbox really has, found by looking inside it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_mka.sandbox.base import Sandbox, SandboxError
+from pytest_mka.text import one_line
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+POPPLER = ("pdftotext", "pdftoppm", "pdfimages", "pdfinfo")
+PROGRAMS = ("soffice", "tesseract", *POPPLER, *BROWSERS, "dot", "ffmpeg", "node", "unzip", "zip")
+LIBRARIES = (
+    *("jinja2", "lxml", "numpy", "openpyxl", "pillow", "pydicom", "pymupdf", "python-docx"),
+    *("python-pptx", "pyyaml", "rasterio"),
+)
+WORKBENCH = (
+    *("ezdxf", "geopandas", "matplotlib", "pandas", "pdfplumber", "pypdf", "pytesseract"),
+    *("reportlab", "scikit-image", "scipy", "shapely", "xlsxwriter"),
+)
+FONTS = {
+    "Carlito": "Calibri",
+    "Caladea": "Cambria",
+    "Liberation Sans": "Arial",
+    "Liberation Serif": "Times New Roman",
+    "Liberation Mono": "Courier New",
+}
+"""Each with the font whose metrics it shares."""
+
+
+@dataclass(frozen=True)
+class Inventory:
+    python: str
+    programs: list[str]
+    libraries: dict[str, str]
+    """With their versions."""
+    fonts: list[str]
+    office: str | None
+    """LibreOffice's version, if it starts."""
+    office_lacks: list[str]
+    """Its parts that are not installed."""
+
+
+def take_inventory(sandbox: Sandbox) -> Inventory:
+    wanted = {"programs": PROGRAMS, "libraries": [*LIBRARIES, *WORKBENCH], "fonts": list(FONTS)}
+    probe = Path(__file__).with_name("probe.py").read_bytes()
+    done = sandbox.run(["python3", "-P", "-", json.dumps(wanted)], stdin=probe, timeout=120)
+    if done.status != 0:
+        said = done.exceeded or one_line(done.stderr.decode(errors="replace")[-300:])
+        raise SandboxError(f"Python does not run in the sandbox: {said}")
+    return Inventory(**json.loads(done.stdout))

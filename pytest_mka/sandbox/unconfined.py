@@ -1,0 +1,48 @@
+"""No sandbox at all: commands run as the user, with the user's files and network."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pytest_mka.sandbox.base import Completed, Resources, Room
+from pytest_mka.sandbox.supervisor import Supervisor
+from pytest_mka.sandbox.toolbox import DOCUMENTS, environment, write_mka
+
+
+@dataclass
+class Unconfined:
+    resources: Resources
+    name: str = "none"
+    isolated: bool = False
+
+    @contextmanager
+    def open(self, room: Room) -> Iterator["_Folder"]:
+        room.furnish()
+        yield _Folder(room, self.resources)
+
+
+class _Folder:
+    def __init__(self, room: Room, resources: Resources) -> None:
+        self.room = room
+        self.workspace = PurePosixPath(room.workspace)
+        self.tmp = PurePosixPath(room.tmp)
+        programs = room.folder / "bin"
+        self.mka = str(programs / "mka")
+        write_mka(programs, DOCUMENTS)
+        self._supervisor = Supervisor(resources, room, own_namespace=False)
+        path = [str(Path(sys.executable).parent), *os.get_exec_path()]
+        self._environment = environment(
+            path=[str(programs), *path] if room.offers_mka else path,
+            home=room.home,
+            tmp=room.tmp,
+            cache=room.conversions,
+            fault_log=room.fault_log,
+        )
+
+    def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
+        return self._supervisor.run(
+            (), argv, stdin=stdin, timeout=timeout, env=self._environment, cwd=self.room.workspace
+        )

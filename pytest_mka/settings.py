@@ -1,0 +1,72 @@
+"""What the user asked for, validated."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_mka.analysis.gates import Gate
+from pytest_mka.errors import SettingsError
+from pytest_mka.models.spec import ModelSpec
+from pytest_mka.sandbox.base import Resources
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_BYTES = {"k": 1024, "m": 1024**2, "g": 1024**3, "t": 1024**4}
+
+
+@dataclass(frozen=True)
+class Settings:
+    run: str
+    agent: str | None
+    """None if neither a model nor an agent was named, so that nothing is attempted."""
+    model: ModelSpec | None
+    grader: ModelSpec | None
+    vision: bool
+    max_turns: int
+    timeout: float
+    retry_for: float
+    budget: float | None
+    repeat: int
+    votes: int
+    gates: tuple[Gate, ...]
+    store: Path
+    fresh: bool
+    sandbox: str
+    resources: Resources
+    json: Path | None
+
+
+def parse_count(typed: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,8}", typed):
+        raise SettingsError(f"{typed!r} is not a whole number above 0.")
+    return int(typed)
+
+
+def parse_odd_count(typed: str) -> int:
+    if (number := parse_count(typed)) % 2 == 0:
+        raise SettingsError(f"{number} votes could tie. Use {number + 1}.")
+    return number
+
+
+def parse_seconds(typed: str) -> float:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?(s|m|min|h|)", typed.lower())
+    if not found or not float(found[1]):
+        raise SettingsError(f"{typed!r} is not a duration. Examples: 90s, 30m, 8h.")
+    return float(found[1]) * _SECONDS[found[2]]
+
+
+def parse_bytes(typed: str) -> int:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])i?b?", typed.lower())
+    if not found or not float(found[1]):
+        raise SettingsError(f"{typed!r} is not a size. Examples: 500MB, 8GB.")
+    return int(float(found[1]) * _BYTES[found[2]])
+
+
+def parse_dollars(typed: str) -> float:
+    try:
+        dollars = float(typed.removeprefix("$"))
+    except ValueError:
+        dollars = math.nan
+    if not 0 <= dollars < math.inf:
+        raise SettingsError(f"{typed!r} is not an amount in dollars. An example: 50.")
+    return dollars

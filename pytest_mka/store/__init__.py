@@ -1,0 +1,1 @@
+"""Runs, attempts and verdicts on disk. docs/results.md describes the layout."""

@@ -1,0 +1,121 @@
+"""One attempt's folder: what the agent did and handed in."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pytest_mka.errors import writing
+from pytest_mka.folders import Files, copy_files, digests, file_digest
+from pytest_mka.spend import Record, Spend
+from pytest_mka.store.files import RESTORE, Damaged, read_record, write_atomically, write_record
+from pytest_mka.store.transcript import Transcript
+from pytest_mka.text import digest
+
+
+@dataclass(frozen=True)
+class Work:
+    """What an agent hands in."""
+
+    answer: str
+    files: Files
+    ending: str
+    spend: Spend
+
+
+@dataclass(frozen=True)
+class Attempt(Work):
+    """Work that is safely in the store."""
+
+    folder: "AttemptFolder"
+    digest: str
+    """Of the answer and the files."""
+
+
+class _Settings(Record):
+    format: Literal[1] = 1
+    task: str
+    repeat: int
+    shaped_by: dict[str, Any]
+
+
+class _Finished(Record):
+    format: Literal[1] = 1
+    ending: str
+    spend: Spend
+    answer_sha256: str
+    files: dict[str, str]
+    """Names and their SHA-256."""
+
+
+@dataclass(frozen=True)
+class AttemptFolder:
+    path: Path
+
+    @property
+    def room(self) -> Path:
+        """The agent's sandbox folders, kept until it finishes."""
+        return self.path / "room"
+
+    @property
+    def images(self) -> Path:
+        return self.path / "images"
+
+    @property
+    def conversions(self) -> Path:
+        return self.path / "rendered"
+
+    @property
+    def is_started(self) -> bool:
+        return (self.path / "transcript.jsonl").exists()
+
+    def transcript(self) -> Transcript:
+        return Transcript(self.path / "transcript.jsonl", self.images)
+
+    def begin(self, task: str, repeat: int, shaped_by: Mapping[str, Any]) -> None:
+        settings = _Settings(task=task, repeat=repeat, shaped_by=dict(shaped_by))
+        write_record(self.path / "settings.json", settings)
+
+    def finish(self, work: Work) -> Attempt:
+        """attempt.json is written last, so whatever it names is there."""
+        submission = self.path / "submission"
+        with writing(submission):
+            copy_files(work.files, submission)
+            for name in work.files:
+                with (submission / name).open("rb") as file:
+                    os.fsync(file.fileno())
+        answer = work.answer.encode()
+        write_atomically(self.path / "answer.md", answer)
+        record = _Finished(
+            ending=work.ending,
+            spend=work.spend,
+            answer_sha256=hashlib.sha256(answer).hexdigest(),
+            files=digests({name: submission / name for name in sorted(work.files)}),
+        )
+        write_record(self.path / "attempt.json", record)
+        return self._verified(record)
+
+    def load(self) -> Attempt | None:
+        """None unless it is finished."""
+        record = read_record(self.path / "attempt.json", _Finished, RESTORE)
+        return self._verified(record) if record else None
+
+    def _verified(self, record: _Finished) -> Attempt:
+        """A file lost from the store must not be graded as one that the agent left out."""
+        answer, submission = self.path / "answer.md", self.path / "submission"
+        files = {name: submission / name for name in record.files}
+        expected = {answer: record.answer_sha256} | {files[n]: s for n, s in record.files.items()}
+        for path, sha256 in expected.items():
+            is_plain = path.is_file() and not path.is_symlink() and ".." not in path.parts
+            if not is_plain or file_digest(path) != sha256:
+                raise Damaged(path, f"it is missing, or changed since it was submitted. {RESTORE}")
+        return Attempt(
+            answer=answer.read_bytes().decode(),
+            files=files,
+            ending=record.ending,
+            spend=record.spend,
+            folder=self,
+            digest=digest(record.answer_sha256, record.files, length=32),
+        )

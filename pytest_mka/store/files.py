@@ -1,0 +1,87 @@
+"""Write so that a kill at any moment leaves the old content or the new, and read with care."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+
+from pytest_mka.errors import FileError, writing
+from pytest_mka.text import one_line
+
+FORMAT = 1
+RESTORE = "Restore it from a copy, or select this task and pay again with --mka-fresh."
+
+_Record = TypeVar("_Record", bound=BaseModel)
+
+
+class Damaged(FileError):
+    pass
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def to_json(record: BaseModel, *, indent: int | None = None) -> bytes:
+    content = json.dumps(record.model_dump(), indent=indent, ensure_ascii=False)
+    # A file name that is not UTF-8 holds half characters, which JSON can only spell out.
+    return content.encode(errors="backslashreplace") + b"\n"
+
+
+def write_record(path: Path, record: BaseModel) -> None:
+    write_atomically(path, to_json(record, indent=1))
+
+
+def read_record(path: Path, kind: type[_Record], cure: str) -> _Record | None:
+    """None if there is no such file."""
+    try:
+        content = json.loads(path.read_bytes())
+        refuse_newer(path, content)
+        return kind.model_validate(content)
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, RecursionError) as error:
+        raise Damaged(path, f"it cannot be read ({explain(error)}). {cure}") from None
+
+
+def refuse_newer(path: Path, content: Any) -> None:
+    version = content.get("format") if isinstance(content, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise FileError(path, f"it has format {version}, from a later release. Upgrade pytest-mka.")
+
+
+def explain(error: Exception) -> str:
+    if not isinstance(error, ValidationError):
+        return one_line(str(error), 200)
+    problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
+    return one_line("; ".join(problem.removeprefix(": ") for problem in problems), 400)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for other processes. The lock of one that dies is released by the kernel."""
+    lock = FileLock(path)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,103 @@
+"""What judges said of one attempt, and the grader's conversations about it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from pytest_mka.results import Outcome
+from pytest_mka.spend import Record, Spend
+from pytest_mka.store.attempt import AttemptFolder
+from pytest_mka.store.files import read_record, write_record
+from pytest_mka.store.transcript import Transcript
+
+
+class Ballot(Outcome):
+    """One judge's word on one criterion. The id is for people who read the file."""
+
+    criterion: str
+
+
+class _Book(Record):
+    format: Literal[1] = 1
+    flags: tuple[str, ...] = ()
+    ballots: dict[str, Ballot] = Field(default_factory=dict)
+
+
+class BallotBook:
+    """Ballots by a key that covers all that shaped them. Those of old keys stay."""
+
+    def __init__(self, attempt: AttemptFolder) -> None:
+        self._path = attempt.path / "verdicts.json"
+        cure = "Delete it to grade this attempt again."
+        self._book = read_record(self._path, _Book, cure) or _Book()
+
+    @property
+    def ballots(self) -> Mapping[str, Ballot]:
+        return self._book.ballots
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self._book.flags
+
+    def add(self, ballots: Mapping[str, Ballot], flags: Iterable[str] = ()) -> None:
+        book = _Book(
+            flags=tuple(dict.fromkeys([*self.flags, *flags])), ballots={**self.ballots, **ballots}
+        )
+        if book != self._book:
+            write_record(self._path, book)
+            self._book = book
+
+
+class _Batch(Record):
+    format: Literal[1] = 1
+    keys: dict[str, str]
+    spend: Spend | None = None
+    """Set when the conversation is over."""
+
+
+@dataclass
+class GradingFolder:
+    """One conversation of a grader."""
+
+    attempt: AttemptFolder
+    path: Path
+    _batch: _Batch
+
+    @classmethod
+    def all_of(cls, attempt: AttemptFolder, grader: str) -> list["GradingFolder"]:
+        files = sorted((attempt.path / "grading" / grader).glob("*/batch.json"))
+        batches = ((file, read_record(file, _Batch, "Delete its folder.")) for file in files)
+        return [cls(attempt, file.parent, batch) for file, batch in batches if batch]
+
+    @classmethod
+    def create(
+        cls, attempt: AttemptFolder, grader: str, keys: Mapping[str, str]
+    ) -> "GradingFolder":
+        parent = attempt.path / "grading" / grader
+        number = 1 + max((int(path.name) for path in parent.glob("[0-9]" * 4)), default=0)
+        folder = cls(attempt, parent / f"{number:04}", _Batch(keys=dict(keys)))
+        write_record(folder.path / "batch.json", folder._batch)
+        return folder
+
+    @property
+    def keys(self) -> Mapping[str, str]:
+        """The key of the ballot wanted for each criterion's id."""
+        return self._batch.keys
+
+    @property
+    def is_open(self) -> bool:
+        return self._batch.spend is None
+
+    @property
+    def spend(self) -> Spend:
+        return self._batch.spend or self.transcript().spend
+
+    def transcript(self) -> Transcript:
+        return Transcript(self.path / "transcript.jsonl", self.attempt.images)
+
+    def close(self) -> None:
+        self._batch = _Batch(keys=self._batch.keys, spend=self.spend)
+        write_record(self.path / "batch.json", self._batch)

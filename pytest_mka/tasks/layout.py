@@ -1,0 +1,52 @@
+"""Recognise task folders. This runs in every project, so it is cheap and cautious."""
+
+import os
+import re
+from pathlib import Path
+
+TASK_FILES = ("task.yaml", "task.yml")
+PUBLIC_TASK_FILE = "metadata.json"
+PUBLIC_RUBRIC_FILE = "rubrics.json"
+RUBRIC_FILES = ("rubric.csv", "rubric.xlsx")
+DATA_FOLDERS = ("input", "reference", "flawed")
+STORE_MARKER = ".mka-store"
+
+_OUR_KEY = re.compile(rb"""(^|[{,]) *["']?(prompt|rubric|occupation)["']? *:""", re.MULTILINE)
+_ANY_KEY = re.compile(rb"^(?!(?:title|id|domain):)[\w-]+:", re.MULTILINE)
+
+
+def is_task_file(path: Path) -> bool:
+    """Whether this is the one file that stands for a task."""
+    if path.name in TASK_FILES:
+        return _is_ours(path)
+    if path.name not in (PUBLIC_TASK_FILE, PUBLIC_RUBRIC_FILE):
+        return False
+    if all(path.with_name(name).exists() for name in (PUBLIC_TASK_FILE, PUBLIC_RUBRIC_FILE)):
+        return path.name == PUBLIC_TASK_FILE
+    # Half of a download: its reader says what is missing.
+    return re.fullmatch(r"task_[0-9a-f]{32}", path.parent.name) is not None
+
+
+def task_file_in(folder: Path) -> Path | None:
+    candidates = (folder / name for name in (*TASK_FILES, PUBLIC_TASK_FILE, PUBLIC_RUBRIC_FILE))
+    return next((path for path in candidates if os.path.isfile(path) and is_task_file(path)), None)  # noqa: PTH113
+
+
+def holds_data(folder: Path) -> bool:
+    """Whether this is a task's data or a store, where nothing may be collected or imported."""
+    if folder.name in DATA_FOLDERS and task_file_in(folder.parent):
+        return True
+    # Unlike Path.exists, this is quiet about folders that we may not read.
+    return os.path.exists(folder / STORE_MARKER)  # noqa: PTH110
+
+
+def _is_ours(path: Path) -> bool:
+    """Other tools have a task.yaml too. In doubt it is ours, so that no task is lost silently."""
+    if any(path.with_name(name).exists() for name in (*DATA_FOLDERS, *RUBRIC_FILES)):
+        return True
+    try:
+        with path.open("rb") as file:
+            start = file.read(1 << 20)
+    except OSError:
+        return True
+    return bool(_OUR_KEY.search(start)) or not _ANY_KEY.search(start)

@@ -1,0 +1,73 @@
+"""Read our own layout: task.yaml, with the rubric in it or beside it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pytest_mka.errors import FileError
+from pytest_mka.tasks.layout import RUBRIC_FILES
+from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, build_rubric, split_list
+from pytest_mka.tasks.rubric_table import read_rubric_table
+from pytest_mka.tasks.task import Task
+from pytest_mka.tasks.yaml_tree import Node, read_yaml
+
+_KEYS = ("title", "occupation", "domain", "id", "prompt", "rubric", "weight_scale", "family")
+
+
+def read_native_task(path: Path) -> Task:
+    nodes = read_yaml(path).mapping("a task", _KEYS)
+    typed = {key: node.text(key).strip() for key, node in nodes.items() if key != "rubric"}
+    if not typed.get("prompt"):
+        raise FileError(path, "the task has no `prompt`. Add the brief that the agent gets.")
+    if typed.get("weight_scale") not in (None, "", "open"):
+        raise nodes["weight_scale"].error("`weight_scale` can only be `open`. Or leave it out.")
+    rubric_file, lines = _rubric_lines(path, nodes)
+    folder = path.parent
+    return Task(
+        id=typed.get("id") or f"{folder.parent.name}/{folder.name}",
+        file=path,
+        domain=typed.get("domain") or folder.parent.name,
+        title=typed.get("title") or None,
+        occupation=typed.get("occupation") or None,
+        family=typed.get("family") or None,
+        prompt=nodes["prompt"].text("prompt"),
+        criteria=build_rubric(rubric_file, lines, open_scale=bool(typed.get("weight_scale"))),
+    )
+
+
+def _rubric_lines(path: Path, nodes: Mapping[str, Node]) -> tuple[Path, list[RubricLine]]:
+    node = nodes.get("rubric", Node(path, 1, ""))
+    beside = [file for name in RUBRIC_FILES if (file := path.with_name(name)).exists()]
+    if isinstance(node.value, dict):
+        raise node.error("`rubric` must be a list. Start each criterion with `- `.")
+    if isinstance(node.value, list):
+        if beside:
+            raise node.error(f"there is a rubric here and in {beside[0].name}. Keep one.")
+        return path, [_line(item) for item in node.value]
+    if node.value:
+        beside = [path.parent / node.value]
+        if not beside[0].is_file():
+            raise node.error(f"there is no file {node.value!r}. Name one, or list the criteria.")
+    if not beside:
+        raise FileError(
+            path, "the task has no rubric. Add `rubric:`, or a rubric.csv or rubric.xlsx beside it."
+        )
+    if len(beside) > 1:
+        raise FileError(path, "there are two rubric files. Choose with `rubric: rubric.csv`.")
+    return beside[0], read_rubric_table(beside[0])
+
+
+def _line(item: Node) -> RubricLine:
+    nodes = item.mapping("a criterion", FIELDS)
+    return RubricLine(
+        item.file,
+        item.place,
+        values={key: node.text(key) for key, node in nodes.items() if key not in LIST_FIELDS},
+        lists={key: _list(key, node) for key, node in nodes.items() if key in LIST_FIELDS},
+        places={key: node.place for key, node in nodes.items()},
+    )
+
+
+def _list(key: str, node: Node) -> list[str]:
+    if isinstance(node.value, list):
+        return [item.text(key) for item in node.value]
+    return split_list(node.text(key))

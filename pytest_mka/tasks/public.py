@@ -1,0 +1,116 @@
+"""Read the layout of MKA's public tasks: metadata.json and rubrics.json."""
+
+import json
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from pytest_mka.errors import FileError
+from pytest_mka.tasks.layout import PUBLIC_RUBRIC_FILE, PUBLIC_TASK_FILE
+from pytest_mka.tasks.rubric import RubricLine, build_rubric
+from pytest_mka.tasks.task import ANSWER, SPLITS, Task
+from pytest_mka.typed_files import read_text
+
+_CURE = "Download the task again."
+
+
+def read_public_task(path: Path) -> Task:
+    path, rubric_file = path.with_name(PUBLIC_TASK_FILE), path.with_name(PUBLIC_RUBRIC_FILE)
+    metadata = _read_object(path)
+    prompt = metadata.get("Prompt")
+    if not isinstance(prompt, str) or not prompt.strip():
+        raise FileError(path, f"it has no `Prompt`. {_CURE}")
+    _require_inputs(path, metadata.get("Input_files"))
+    lines = [_line(rubric_file, key, entry) for key, entry in _read_object(rubric_file).items()]
+    return Task(
+        id=_text(metadata.get("TaskID")) or path.parent.name,
+        file=path,
+        domain=_domain(_text(metadata.get("Vertical"))) or "unknown",
+        title=_text(metadata.get("Task Goal")) or None,
+        occupation=_text(metadata.get("Role")) or None,
+        prompt=prompt,
+        criteria=build_rubric(rubric_file, lines, open_scale=True),
+    )
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise FileError(path, f"the key {key!r} is there twice. Rename or remove one.")
+            found[key] = value
+        return found
+
+    if not path.exists():
+        raise FileError(path, f"the file is missing. {_CURE}")
+    try:
+        content = json.loads(read_text(path), object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise FileError(
+            path, f"not valid JSON: {error.msg}. {_CURE}", f"line {error.lineno}"
+        ) from None
+    except RecursionError:
+        raise FileError(path, f"it is nested too deeply. {_CURE}") from None
+    if not isinstance(content, dict):
+        raise FileError(path, f"it must hold a JSON object. {_CURE}")
+    return content
+
+
+def _text(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _texts(value: object) -> list[str]:
+    return [_text(item) for item in (value if isinstance(value, list) else [value]) if item]
+
+
+def _domain(vertical: str) -> str:
+    """`Logistics & Mapping` becomes `logistics_mapping`, which can be typed after -k."""
+    return "_".join(word for word in re.findall(r"\w+", vertical.lower()) if word != "and")
+
+
+def _require_inputs(path: Path, listed: object) -> None:
+    """An agent that lacks an input would be scored on our fault."""
+    present = [
+        unicodedata.normalize("NFC", file.name)
+        for file in path.with_name("input").rglob("*")
+        if file.is_file()
+    ]
+    names = unicodedata.normalize("NFC", ", ".join(_texts(listed))).split(", ")
+    # A name may itself hold ", ", so compare pieces. And the list may spell a name otherwise.
+    pieces = ", ".join(present).split(", ") if present else []
+    missing = [name for name in names if name.strip() and Path(name.strip()).name not in pieces]
+    if missing and len(pieces) < len(names):
+        raise FileError(path, f"`Input_files` names {missing[0]!r}, which input/ lacks. {_CURE}")
+
+
+def _line(file: Path, key: str, entry: object) -> RubricLine:
+    if not isinstance(entry, dict):
+        raise FileError(file, f"a criterion must be a JSON object. {_CURE}", repr(key))
+    for name in ("description", "criterion_weight"):
+        if name not in entry:
+            raise FileError(file, f"the criterion has no `{name}`. {_CURE}", repr(key))
+    tags = _texts(entry.get("criterion_tags"))
+    words = re.findall("[a-z]+", " ".join(tags).lower())
+    splits = [split for split in SPLITS if split in words]
+    values = {
+        "id": key,
+        "text": _text(entry["description"]),
+        "reference": _text(entry.get("justification")),
+        "weight": _text(entry["criterion_weight"]),
+        "split": splits[0] if len(splits) == 1 else "",
+    }
+    lists = {
+        "tags": tags,
+        "target": _targets(_text(entry.get("grading_target"))),
+        "dependencies": _texts(entry.get("dependencies")),
+    }
+    return RubricLine(file, repr(key), values, lists, places={})
+
+
+def _targets(grading_target: str) -> list[str]:
+    if grading_target.lower().startswith("final answer only"):
+        return [ANSWER]
+    return re.findall(r"(?<![\w.])\.[a-z0-9]{1,10}\b", grading_target.lower())

@@ -1,0 +1,176 @@
+"""Read files as people and their programs save them."""
+
+import codecs
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from pytest_mka import limits
+from pytest_mka.errors import FileError
+from pytest_mka.text import size
+
+_COLUMNS = 256
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Row
+    rows: Sequence[Row]
+    """Those below the header that are not empty."""
+
+
+def decode(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    data = _read_bytes(path)
+    try:
+        return data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        raise FileError(path, "this is not text in a known encoding. Save it as UTF-8.") from None
+
+
+def read_text(path: Path) -> str:
+    """Decoded, and with Unix line ends."""
+    return re.sub("\r+\n|\r", "\n", decode(path)).rstrip("\x1a")
+
+
+def read_table(
+    path: Path,
+    is_header: Callable[[Sequence[str]], bool],
+    header_words: str,
+    max_rows: int = limits.RUBRIC_ROWS,
+) -> Table:
+    """The one table in a CSV file or workbook that has such a header, whatever is above it."""
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        tables = [t for rows in _sheets(path, max_rows) if (t := _below(rows, is_header))]
+    else:
+        tables = _delimited(path, is_header)
+    if not tables:
+        raise FileError(path, f"no header row was found. Add one that names {header_words}.")
+    if len(tables) > 1:
+        places = " and ".join(table.header.place for table in tables)
+        raise FileError(path, f"there are tables at {places}. Keep one.")
+    if len(tables[0].rows) > max_rows:
+        raise _too_long(path, max_rows)
+    return tables[0]
+
+
+def _too_long(path: Path, max_rows: int) -> FileError:
+    return FileError(path, f"it has more than {max_rows:,} rows. Delete the unused ones.")
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > limits.TASK_FILE_BYTES:
+            raise FileError(path, f"it is over {size(limits.TASK_FILE_BYTES)}. Make it smaller.")
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(path, f"{error.strerror}. Check the path and its permissions.") from None
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+def _below(rows: Iterator[Row], is_header: Callable[[Sequence[str]], bool]) -> Table | None:
+    header = next((row for row in rows if is_header(row.cells)), None)
+    if header is None:
+        return None
+    return Table(header, [row for row in rows if any(row.cells) and row.cells != header.cells])
+
+
+def _delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[Table]:
+    text = read_text(path)
+    for delimiter in ",;\t|":
+        # Under a wrong delimiter the quotes make no sense, so look leniently first.
+        if _below(_csv_rows(path, text, delimiter, strict=False), is_header):
+            table = _below(_csv_rows(path, text, delimiter, strict=True), is_header)
+            return [table] if table else []
+    return []
+
+
+def _csv_rows(path: Path, text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
+    # Blanks after a closing quote are harmless, but a strict reader refuses them.
+    text = re.sub(f'" +(?=[{delimiter}\n]|$)', '"', text) if re.search('" +\n', text) else text
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, strict=strict, skipinitialspace=True
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield Row(f"row {number}", [cell.strip() for cell in cells])
+    except csv.Error as error:
+        raise FileError(
+            path, f"{error}. Close the quote, and double quotes in a cell.", f"row {number + 1}"
+        ) from None
+
+
+def _sheets(path: Path, max_rows: int) -> Iterator[Iterator[Row]]:
+    import openpyxl
+
+    data = io.BytesIO(_read_bytes(path))
+    try:
+        with zipfile.ZipFile(data) as archive:
+            if sum(part.file_size for part in archive.infolist()) > 20 * limits.TASK_FILE_BYTES:
+                raise ValueError("it unpacks to an unreasonable size")
+        values = openpyxl.load_workbook(data, read_only=True, data_only=True)
+        formulas = openpyxl.load_workbook(data, read_only=True)
+        sheets = [
+            (sheet.title, _cells(sheet, max_rows), _cells(formulas[sheet.title], max_rows))
+            for sheet in values.worksheets
+        ]
+    except Exception as error:
+        raise FileError(path, f"not a readable workbook ({error}). Save it as .xlsx.") from None
+    for title, value_rows, formula_rows in sheets:
+        if len(value_rows) > max_rows and any(cell.value for cell in value_rows[-1]):
+            raise _too_long(path, max_rows)
+        yield (
+            Row(f"sheet {title!r} row {number}", list(map(_shown, *cells)))
+            for number, cells in enumerate(zip(value_rows, formula_rows, strict=True), 1)
+        )
+
+
+def _cells(sheet: Any, max_rows: int) -> list[Sequence[Any]]:
+    # Some programs state a sheet's size wrongly.
+    sheet.reset_dimensions()
+    return [row[:_COLUMNS] for row in islice(sheet.iter_rows(), max_rows + 1)]
+
+
+def _shown(cell: Any, formula: Any) -> str:
+    """What the person saw in the cell, or its formula if no program has calculated it."""
+    value = cell.value
+    if value is None:
+        return "" if cell.data_type == "str" else str(formula.value or "")
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value).strip()
+    if "%" in cell.number_format:
+        return f"{value * 100:.12g}%"
+    if re.fullmatch(r"0+(\.0+)?", cell.number_format):
+        whole, _, decimals = cell.number_format.partition(".")
+        if round(value, len(decimals)) == value:
+            return (
+                f"{value:0{len(cell.number_format) if decimals else len(whole)}.{len(decimals)}f}"
+            )
+    return f"{value:.15g}"

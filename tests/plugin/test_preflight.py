@@ -1,0 +1,86 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness.server import KEY
+
+
+@pytest.fixture
+def without(tmp_path, monkeypatch):
+    """Leave a program off PATH."""
+
+    def hide(name):
+        for program in {"bwrap", "soffice", "bash", "sh"} - {name}:
+            (tmp_path / program).symlink_to(shutil.which(program))
+        monkeypatch.setenv("PATH", os.fspath(tmp_path))
+
+    return hide
+
+
+def assert_refused(project, result, *lines):
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*cannot start, and has spent nothing:", *lines])
+    assert project.agent.requests == project.grader.requests == []
+    assert not project.store.exists()
+
+
+@pytest.mark.parametrize("extra", [[], ["-n2"]])
+def test_a_missing_grader_key_stops_the_agent_too(project, monkeypatch, extra):
+    project.task()
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert_refused(project, project.run(*extra), "*grader luna*`export OPENAI_API_KEY=...`*")
+
+
+def test_all_that_is_missing_is_listed_at_once(project, monkeypatch, without):
+    project.task()
+    monkeypatch.delenv("GEMINI_API_KEY")
+    without("bwrap")
+    lines = ["*`export GEMINI_API_KEY=...`*", "*`sudo apt-get install bubblewrap`*"]
+    assert_refused(project, project.run(), *lines)
+
+
+def test_a_missing_libreoffice_stops_the_run(project, without):
+    project.task()
+    without("soffice")
+    assert_refused(project, project.run(), "*apt-get install libreoffice-calc*")
+
+
+def test_a_rerun_from_the_store_needs_no_key_and_no_sandbox(project, monkeypatch, without):
+    project.task()
+    project.run()
+    monkeypatch.delenv("GEMINI_API_KEY")
+    monkeypatch.delenv("OPENAI_API_KEY")
+    without("bwrap")
+    project.run().assert_outcomes(passed=3)
+
+
+def test_an_input_that_was_never_downloaded_stops_the_run(project):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
+    project.task(files={"input/plan.pdf": pointer})
+    project.run().stderr.fnmatch_lines(["*input/plan.pdf: *Run `git lfs pull`."])
+    assert project.agent.requests == []
+
+
+def test_no_sandbox_works_only_when_asked_for_and_warns(project):
+    project.task()
+    result = project.run("--mka-sandbox=none")
+    result.assert_outcomes(passed=3)
+    result.stdout.fnmatch_lines(["mka: warning: sandbox: none: commands run as you*"])
+    assert "no network" not in project.agent.requests[0].system
+
+
+def test_doctor_makes_the_same_checks_with_the_projects_settings(project, monkeypatch):
+    mka = Path(sys.executable).with_name("mka")
+    project.ini("mka_model = opus")
+    healthy = project.pytester.run(mka, "doctor")
+    assert healthy.ret == 0
+    healthy.stdout.fnmatch_lines(["ok*bubblewrap", "ok*LibreOffice*", "ok*claude-opus-5-5*"])
+    assert KEY not in healthy.stdout.str()
+
+    monkeypatch.delenv("GEMINI_API_KEY")
+    keyless = project.pytester.run(mka, "doctor", "--mka-model=carbon")
+    assert keyless.ret == 1
+    keyless.stdout.fnmatch_lines(["missing agent carbon: *export GEMINI_API_KEY*"])
