@@ -21,10 +21,13 @@ def build_task(task: Path, seed: int, folder: Path) -> None:
 
 
 def prepare(folder: Path, source: Path) -> tuple[Path, Path]:
-    """Give `folder` the checks from `source`, and return its `input/` and `reference/`."""
+    """Give `folder` the checks from `source`, and return its empty `input/` and `reference/`."""
     inputs, reference = folder / "input", folder / "reference"
-    inputs.mkdir(parents=True, exist_ok=True)
-    reference.mkdir(exist_ok=True)
-    if not folder.samefile(source):
+    for built in (inputs, reference, folder / "flawed"):
+        if built.exists():
+            shutil.rmtree(built)
+    inputs.mkdir(parents=True)
+    reference.mkdir()
+    if (source / "checks.py").exists() and not folder.samefile(source):
         shutil.copyfile(source / "checks.py", folder / "checks.py")
     return inputs, reference
