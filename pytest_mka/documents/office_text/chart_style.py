@@ -147,8 +147,12 @@ class ChartStyle:
     def _automatic_colour(self, series: Node, plot: Node) -> str:
         is_round = "pie" in plot.name.lower() or plot.name == "doughnutChart"
         if plot.find("varyColors").is_on() and (is_round or len(plot.all("ser")) == 1):
-            return "automatic colour for each point"
-        index = series.find("idx").integer()
+            points = series.find("val//ptCount").integer(default=_ACCENTS)
+            accents = map(self._accent, range(min(points, _ACCENTS)))
+            return listed("automatic colour for each point", *accents, by=" ")
+        return listed("automatic colour", self._accent(series.find("idx").integer()), by=" ")
+
+    def _accent(self, index: int) -> str:
         follows_accents = self.space.find("style").integer(default=2) % 100 in _DEFAULT_STYLES
-        colour = self.theme.named(f"accent{index + 1}") if index < _ACCENTS else None
-        return "automatic colour" + when(colour and follows_accents, f" {colour}")
+        colour = self.theme.named(f"accent{index + 1}")
+        return when(colour and follows_accents, str(colour))

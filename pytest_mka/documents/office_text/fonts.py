@@ -1,7 +1,10 @@
 """The resolved look of a run of text."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+
+from lxml import etree
 
 from .markup import Node, first, having
 from .theme import NO_FILL, Colour, Fill, Theme
@@ -27,7 +30,19 @@ class Font:
             "" if self.size is None else pt(self.size),
             self.ink.words if self.ink else "",
             *self.traits,
-            when(self.highlight, f"highlighted {self.highlight}"),
+            when(self.highlight, f"highlight {self.highlight}"),
+            by=" ",
+        )
+
+    def difference(self, usual: "Font") -> str:
+        """In words, how this font departs from the usual one."""
+        return listed(
+            when(self.typeface != usual.typeface, label(self.typeface)),
+            when(self.size != usual.size, pt(self.size or 0)),
+            self.ink.words if self.ink and self.ink != usual.ink else "",
+            *(trait for trait in self.traits if trait not in usual.traits),
+            *(f"not {trait}" for trait in usual.traits if trait not in self.traits),
+            when(self.highlight != usual.highlight, f"highlight {self.highlight or 'none'}"),
             by=" ",
         )
 
@@ -45,6 +60,18 @@ class Font:
         if colour and background and colour.over(background).distance(background) < _INDISTINCT:
             return f"same colour as its background {background}"
         return ""
+
+
+def style_defaults(style: Node) -> Node:
+    """What a shape's style or a table's a:tcTxStyle says about text, as an a:defRPr."""
+    reference = style.find("fontRef")
+    switches = {name: style.get(name) for name in "bi" if style.get(name) in ("on", "off")}
+    defaults = etree.Element("defRPr", switches)
+    if colour := first(child for child in (*style, *reference) if child.name.endswith("Clr")):
+        etree.SubElement(defaults, "solidFill").append(deepcopy(colour.element))
+    themed = {"major": "+mj-lt", "minor": "+mn-lt"}.get(reference.get("idx"))
+    etree.SubElement(defaults, "latin", typeface=themed or style.find("font/latin").get("typeface"))
+    return Node(defaults)
 
 
 def drawing_font(chain: Sequence[Node], theme: Theme) -> Font:

@@ -110,10 +110,13 @@ class Theme:
     mapping: Mapping[str, str] = field(default_factory=dict)
     """From roles such as "tx1" to the theme's slots such as "dk1"."""
 
+    @property
+    def _elements(self) -> Node:
+        return self.root.find("themeElements") or self.root
+
     def named(self, role: str) -> Colour | None:
         slot = self.mapping.get(role) or _USUAL_MAPPING.get(role, role)
-        scheme = self.root.find("themeElements/clrScheme") or self.root.find("clrScheme")
-        defined = first(entry for entry in scheme if entry.name == slot)
+        defined = first(entry for entry in self._elements.find("clrScheme") if entry.name == slot)
         return Theme().colour(defined) if defined else {"dk1": BLACK, "lt1": WHITE}.get(slot)
 
     def colour(self, holder: Node, placeholder: Colour | None = None) -> Colour | None:
@@ -130,7 +133,7 @@ class Theme:
             return name
         group = "majorFont" if match[1] == "mj" else "minorFont"
         script = "latin" if match[2] == "lt" else match[2]
-        return self.root.find(f".//fontScheme/{group}/{script}").get("typeface")
+        return self._elements.find(f"fontScheme/{group}/{script}").get("typeface")
 
     def fill(self, holders: Iterable[Node], reference: Node = MISSING) -> Fill | None:
         """The first fill among `holders`, or else the theme's that `reference` points to."""
@@ -158,8 +161,11 @@ class Theme:
         thickness = when(width, pt(width.points("w")))
         return listed(thickness, when(dash != "solid", dash), paint, *arrows, by=" ")
 
+    def effects(self, reference: Node) -> Node:
+        return self._style("effectStyleLst", reference.integer("idx")).find("effectLst")
+
     def _style(self, listing: str, position: int) -> Node:
-        styles = self.root.all(f".//fmtScheme/{listing}/*")
+        styles = self._elements.all(f"fmtScheme/{listing}/*")
         return styles[position - 1] if 0 < position <= len(styles) else MISSING
 
     def _base_colour(self, choice: Node) -> Colour | None:

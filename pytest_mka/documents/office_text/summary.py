@@ -1,0 +1,38 @@
+"""Outline lines that documents and decks have in common."""
+
+from collections.abc import Sequence
+
+from ..description import Part
+from .package import Package, Source
+from .passages import Passage
+from .wording import count, listed, quote, when
+
+_PROPERTIES = {"title": "title", "subject": "subject", "creator": "author"}
+
+
+def objects(passage: Passage) -> list[str]:
+    return [f"{noun} ×{number}" for noun, number in passage.tally.items() if number]
+
+
+def contents(whole: Passage) -> str:
+    return f"Contains: {listed(*objects(whole)) or 'no tables, charts or pictures'}"
+
+
+def word_count(passage: Passage, where: str) -> str:
+    """With the shares that a word limit might leave out."""
+    shares = [f"{number} in {place}" for place, number in passage.words_in.items() if number]
+    return f"{passage.word_count} {where}" + when(shares, f" (of which {listed(*shares)})")
+
+
+def hidden_text(parts: Sequence[Part]) -> list[str]:
+    places = [f"{part.kind} {part.name}" for part in parts if part.hidden]
+    words = sum(len(passage.split()) for part in parts for passage in part.hidden)
+    return [f"HIDDEN text: {count(words, 'word')}, in {listed(*places)}"] if places else []
+
+
+def file_properties(package: Package) -> list[str]:
+    names = package.related("", "core-properties")
+    core = Source(package, names[0] if names else "").root
+    values = {name: core.find(tag).text for tag, name in _PROPERTIES.items()}
+    given = listed(*(f"{name} {quote(value)}" for name, value in values.items() if value))
+    return [f"File properties: {given}"] if given else []
