@@ -22,7 +22,7 @@ class Archive(Document):
         if len(members) > limits.ZIP_MEMBERS:
             raise Unreadable(f"it holds over the limit of {limits.ZIP_MEMBERS:,} members")
         outline = [
-            f"{count(len(members), 'member')}, {sum(size for _, size, _ in members):,} bytes in all",
+            f"{count(len(members), 'member')}, {sum(size for _, size, _ in members):,} bytes",
             "to see inside a member, extract it and inspect that",
         ]
         lines = [f"{quote(name)} {size:,} bytes{remark}" for name, size, remark in members]

@@ -128,6 +128,6 @@ def new_tab() -> Iterator[Tab]:
     with ours, theirs, cache.scratch() as folder:
         command = [*_REDIRECT, chromium, *_FLAGS, f"--user-data-dir={folder / 'profile'}"]
         command += ["--no-sandbox"] if confined else []
-        with programs.started("Chromium", command, folder, stdin=theirs) as program:
+        with programs.started("Chromium", command, folder, stdin=theirs.fileno()) as program:
             theirs.close()
             yield Tab(ours, program)

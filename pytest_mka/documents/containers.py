@@ -1,6 +1,7 @@
-"""Check that a zipped Office file is whole, so that we know whose fault a failure is."""
+"""Check that an Office file is whole, so that we know whose fault a failure is."""
 
 import lzma
+import struct
 import zipfile
 import zlib
 from pathlib import Path
@@ -9,6 +10,7 @@ from xml.parsers import expat
 
 from . import limits
 from .errors import Unreadable
+from .formats import Format
 
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 _CHUNK = 2**16
@@ -16,7 +18,36 @@ _CHUNK = 2**16
 _INESSENTIAL = ("customXml/", "Configurations2/", "[trash]/", "__MACOSX/")
 
 
-def validate(path: Path) -> None:
+def validate(path: Path, format: Format) -> None:
+    if format.name in ("doc", "xls", "ppt"):
+        _validate_compound_file(path)
+    elif format.name != "rtf":
+        _validate_zip(path)
+    if format.name in ("docx", "pptx", "xlsx", "xlsb"):
+        from .office_text.package import Package
+
+        with Package(path) as package:
+            package.main_part()
+
+
+def _validate_compound_file(path: Path) -> None:
+    """Each sector that the allocation table lists as used must be there."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        header = file.read(512).ljust(512, b"\0")
+        sector_bytes = 4096 if header[30] == 12 else 512
+        last_used = -1
+        for index, sector in enumerate(struct.unpack_from("<109i", header, 76)):
+            if sector >= 0:
+                file.seek((sector + 1) * sector_bytes)
+                used = len(file.read(sector_bytes).rstrip(b"\xff\0")) // 4
+                last_entry = index * sector_bytes // 4 + used - 1 if used else -1
+                last_used = max(last_used, sector, last_entry)
+    if (last_used + 1) * sector_bytes >= size:
+        raise Unreadable("it is corrupt: it is cut short")
+
+
+def _validate_zip(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > limits.EXPANDED_BYTES:

@@ -83,6 +83,17 @@ class Document(ABC):
         """The file's own words, without OCR."""
         return "\n\n".join(part.text for part in self.description.parts if part.text)
 
+    def scans(self) -> list[Part]:
+        """The parts whose words only OCR can find."""
+        return [part for part in self.description.parts if part.needs_ocr]
+
+    def text_with_ocr(self, scans: list[Part]) -> str:
+        if not scans:
+            return self.text()
+        read = {id(part): self.with_ocr(part) for part in scans}
+        parts = (read.get(id(part), part) for part in self.description.parts)
+        return "\n\n".join(part.text for part in parts if part.text)
+
     def hidden(self) -> list[str]:
         return [passage for part in self.description.parts for passage in part.hidden]
 

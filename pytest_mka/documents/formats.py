@@ -4,6 +4,7 @@ import codecs
 import mmap
 import stat
 import zipfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,10 +74,13 @@ _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_
 
 
 def identify(path: Path) -> Format:
-    _require_regular(path)
     suffix = path.suffix.lower()
-    with path.open("rb") as file:
-        start = file.read(8192)
+    try:
+        _require_regular(path)
+        with path.open("rb") as file:
+            start = file.read(8192)
+    except OSError as error:
+        raise BadRequest(f"it cannot be opened: {error.strerror}") from error
     if not start and suffix in _PROMISED:
         raise Unreadable("it is empty (0 bytes)")
     found = FORMATS[_by_content(path, start, suffix)]
@@ -91,10 +95,7 @@ def identify(path: Path) -> Format:
 
 
 def _require_regular(path: Path) -> None:
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise BadRequest(f"it cannot be opened: {error.strerror}") from error
+    status = path.stat()
     if stat.S_ISDIR(status.st_mode):
         raise BadRequest("it is a folder: name one file in it")
     if not stat.S_ISREG(status.st_mode):
@@ -142,7 +143,7 @@ def _zip_format(path: Path) -> str:
                 with archive.open("mimetype") as member:
                     kind = member.read(100).strip().rpartition(b".")[2]
                 return _ODF_TYPES.get(kind.removesuffix(b"-template"), "zip")
-    except (zipfile.BadZipFile, RuntimeError, OSError, ValueError, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, ValueError, EOFError) as error:
         raise Unreadable("it is corrupt: its zip container is cut short or damaged") from error
     if "xl/workbook.bin" in names:
         return "xlsb"

@@ -116,7 +116,7 @@ class PlainFrames(Frames):
             if (orientation := exif.get(ExifTags.Base.Orientation, 1)) != 1:
                 lines.append(f"EXIF orientation {orientation}, applied")
             fields = {name: exif.get(ExifTags.Base[name]) for name in _EXIF_FIELDS}
-            fields |= {key: text for key, text in image.info.items() if isinstance(text, str)}
+            fields |= {str(key): text for key, text in image.info.items() if isinstance(text, str)}
             for tag, value in exif.get_ifd(ExifTags.IFD.GPSInfo).items():
                 fields[ExifTags.GPSTAGS.get(tag, str(tag))] = value
         return lines + [

@@ -4,7 +4,7 @@ import re
 import shlex
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from . import limits
 from .description import Part
@@ -18,6 +18,8 @@ _LONGEST_LINE = 3000
 _ROOM_FOR_ADVICE = 2000
 _LISTED_NAMES = 600
 _CONTEXT = 150
+_LEGEND_CHARACTERS = 5000
+_FORMAT_NAME = re.compile(r"\b[SC]\d+\b")
 
 
 def inspect(args: Namespace) -> str:
@@ -73,6 +75,7 @@ class _Pager:
             if not lines and self._args.search:
                 continue
             title = heading(part) + (f" (from line {start + 1})" if start else "")
+            title += _legend(part, lines[start:])
             end = start + self._fitting([title, *lines[start:]]) - 1
             if end > start or (end == 0 and not lines):
                 yield from ["", title, *lines[start:end]]
@@ -132,6 +135,16 @@ class _Pager:
         path = str(self._args.path)
         path = shlex.quote(f"./{path}" if path.startswith("-") else path)
         return " ".join(["mka inspect", path, *options, f"--from={part + 1}:{line + 1}"])
+
+
+def _legend(part: Part, lines: list[str]) -> str:
+    """The formats that these lines name, when a cut or a search has left out their definitions."""
+    defined = takewhile(lambda line: re.match(r"[SC]\d+ = ", line), part.lines)
+    coming = "\n".join(lines[:1000])[: limits.INSPECT_CHARACTERS]
+    used = set(_FORMAT_NAME.findall(coming))
+    needed = [line for line in defined if line.split()[0] in used and line not in coming]
+    legend = "".join(f"\n{line}" for line in needed)
+    return legend[:_LEGEND_CHARACTERS]
 
 
 def _inventory(parts: list[Part]) -> str:

@@ -15,12 +15,13 @@ from .office_text.wording import count, quote
 _SAMPLED_VALUES = 2_000_000
 _LARGEST_READ = 40_000_000
 _DESCRIBED_BANDS = 16
+_NO_DATA = (255, 215, 240)
 
 
 def stretched(
     bands: Any, window: tuple[float, float] | None = None
 ) -> tuple[Image.Image, list[str]]:
-    """One or three masked bands in eight bits, transparent where there is no data."""
+    """One or three masked bands in eight bits."""
     remarks = []
     if bands.dtype == numpy.uint8 and window is None:
         levels = bands.data
@@ -33,9 +34,9 @@ def stretched(
         remarks.append(f"Values from {low:.6g} (dark) to {high:.6g} (bright) are stretched to fit")
     image = Image.merge("RGB" if len(levels) == 3 else "L", [*map(Image.fromarray, levels)])
     if (missing := numpy.ma.getmaskarray(bands).all(axis=0)).any():
-        image = image.convert("RGBA")
-        image.putalpha(Image.fromarray(~missing).convert("L"))
-        remarks.append("Pixels without data are left blank")
+        image = image.convert("RGB")
+        image.paste(_NO_DATA, mask=Image.fromarray(missing))
+        remarks.append("Pixels without data are pale pink")
     return image, remarks
 
 
@@ -47,7 +48,7 @@ def _usual_range(bands: Any) -> tuple[float, float]:
     low, high = map(float, numpy.percentile(values, [0.1, 99.9]))
     if low == high:
         low, high = float(bands.min()), float(bands.max())
-    return low, high if high > low else low + max(1, abs(low))
+    return (low, high) if high > low else (low - max(1, abs(low)), low + max(1, abs(low)))
 
 
 class GdalFrames(Frames):
@@ -134,17 +135,17 @@ class DicomFrames(Frames):
             self.count = int(self._header.get("NumberOfFrames") or 1)
 
     def read(self, index: int) -> Image.Image:
-        from pydicom import pixels
+        from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
 
         header = self._header
         colours = header.get("PhotometricInterpretation", "")
         with decoding():
             values = self._stored(index)
             if colours == "PALETTE COLOR":
-                values = pixels.apply_color_lut(values, header)
+                values = apply_color_lut(values, header)
             if values.ndim == 3:
                 return stretched(numpy.ma.array(numpy.moveaxis(values[..., :3], 2, 0)))[0]
-            values = pixels.apply_modality_lut(values, header)
+            values = apply_modality_lut(values, header)
             image, self.remarks = stretched(numpy.ma.array(values)[None], self._window())
         if colours == "MONOCHROME1":
             self.remarks.append("It is then inverted, as the file asks")
@@ -153,11 +154,12 @@ class DicomFrames(Frames):
 
     def _stored(self, index: int) -> Any:
         import pydicom
+        from pydicom.pixels.utils import pixel_array
 
         dataset = pydicom.dcmread(self._path, force=True)
         dataset.file_meta.setdefault("TransferSyntaxUID", pydicom.uid.ImplicitVRLittleEndian)
         try:
-            return pydicom.pixels.pixel_array(dataset, index=index)
+            return pixel_array(dataset, index=index)
         except AttributeError as error:
             raise Unreadable(f"it is corrupt: {error}") from error
         except RuntimeError as error:

@@ -1,5 +1,6 @@
 """Word documents and decks: described from their XML, drawn by LibreOffice."""
 
+from abc import abstractmethod
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -21,55 +22,51 @@ if TYPE_CHECKING:
 _ZIPPED = {"docx", "pptx", "xlsx", "xlsb", "odt", "odp", "ods"}
 
 
-def validate(document: Document) -> bool:
-    """Refuse a damaged file. Returns whether we were able to check."""
-    if document.format.name not in _ZIPPED:
-        return False
-    from . import containers
+class Converted(Document):
+    """A file that goes through LibreOffice."""
 
-    cache.kept_json(document.folder / "valid.json", lambda: containers.validate(document.path))
-    return True
+    @abstractmethod
+    def steps(self) -> list[str]:
+        """What libreoffice.bas does the one time that it loads the file."""
 
+    def validate(self) -> None:
+        from . import containers
 
-class _Office(Document):
-    modern: str
-    pdf_filter: str
-    modern_filter: str
+        checked = self.folder / "valid.json"
+        cache.kept_json(checked, lambda: containers.validate(self.path, self.format))
+
+    def job(self, steps: list[str], name: str) -> libreoffice.Job:
+        is_checked = self.format.name in _ZIPPED
+        marker = self.folder / name
+        return libreoffice.Job(self.path, self.format.import_filter, steps, marker, is_checked)
 
     def jobs(self) -> list[libreoffice.Job]:
         if (marker := self.folder / "converted").exists() and marker.read_text() == "done":
             return []
-        validated = validate(self)
-        steps = [f"pdf|pages.pdf|{self.pdf_filter}"]
-        if self.format.name == self.modern:
-            _ = self._from_xml  # A part that is missing is the file's fault, not LibreOffice's.
-        else:
-            steps.append(f"save|modern.{self.modern}|{self.modern_filter}")
-        return [libreoffice.Job(self.path, self.format.import_filter, steps, marker, validated)]
+        self.validate()
+        return [self.job(self.steps(), marker.name)]
 
-    def _converted(self, name: str) -> Path:
+    def converted(self, name: str) -> Path:
         for job in self.jobs():
             libreoffice.run(job)
         return self.folder / name
+
+
+class _Paged(Converted):
+    modern: str
+    pdf_filter: str
+    modern_filter: str
+
+    def steps(self) -> list[str]:
+        modernize = f"save|modern.{self.modern}|{self.modern_filter}"
+        draw = f"pdf|pages.pdf|{self.pdf_filter}"
+        return [draw] if self.format.name == self.modern else [draw, modernize]
 
     @cached_property
     def _pdf(self) -> "pymupdf.Document":
         from .pages import open_converted
 
-        return open_converted(self._converted("pages.pdf"))
-
-    @cached_property
-    def _ooxml(self) -> Path:
-        if self.format.name == self.modern:
-            validate(self)
-            return self.path
-        return self._converted(f"modern.{self.modern}")
-
-    @cached_property
-    def _from_xml(self) -> Description:
-        reader = import_module(f".office_text.{self.modern}", __package__)
-        description: Description = reader.describe(self._ooxml)
-        return description
+        return open_converted(self.converted("pages.pdf"))
 
     def page_count(self) -> int:
         return len(self._pdf)
@@ -81,9 +78,12 @@ class _Office(Document):
         return draw(self._pdf[number - 1], crop, title)
 
     def describe(self) -> Description:
-        described = self._from_xml
+        self.validate()
+        is_modern = self.format.name == self.modern
+        source = self.path if is_modern else self.converted(f"modern.{self.modern}")
+        described = import_module(f".office_text.{self.modern}", __package__).describe(source)
         outline = [f"{self.page_noun}s as rendered: {len(self._pdf)}", *described.outline]
-        if self.format.name != self.modern:
+        if not is_modern:
             outline.append(f"read through a conversion to {self.modern}, which may alter styling")
         return Description(self.format.label, outline, described.parts)
 
@@ -97,7 +97,7 @@ class _Office(Document):
         return [page.get_text() for page in self._pdf.pages()]
 
 
-class WordDocument(_Office):
+class WordDocument(_Paged):
     modern = "docx"
     pdf_filter = "writer_pdf_Export"
     modern_filter = "MS Word 2007 XML"
@@ -115,7 +115,7 @@ class WordDocument(_Office):
         return (replace(part, lines=[caveat, *part.lines], needs_ocr=False) for part in parts)
 
 
-class Deck(_Office):
+class Deck(_Paged):
     page_noun = "slide"
     modern = "pptx"
     pdf_filter = "impress_pdf_Export"

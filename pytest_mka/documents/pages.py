@@ -37,11 +37,19 @@ def open_pdf(path: Path) -> pymupdf.Document:
             pdf = pymupdf.open(stream=path.read_bytes(), filetype="pdf")
     if pdf.needs_pass:
         raise Unreadable("it is encrypted with a password")
+    if pdf.is_repaired and not _has_end_mark(path):
+        raise Unreadable("it is corrupt: it is cut short")
     try:
         pdf.load_page(len(pdf) - 1 if len(pdf) else 0)
     except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
         raise Unreadable("it is corrupt: its pages are missing or damaged") from error
     return pdf
+
+
+def _has_end_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2048))
+        return b"%%EOF" in file.read()
 
 
 def open_converted(path: Path) -> pymupdf.Document:

@@ -33,9 +33,7 @@ class Pdf(Document):
             return Description("PDF", self._outline(parts), [*parts, *self._bookmarks()])
 
     def has_unread_words(self) -> bool:
-        return any(part.needs_ocr for part in self.description.parts) or pages.has_pictures(
-            self._pdf
-        )
+        return bool(self.scans()) or pages.has_pictures(self._pdf)
 
     def with_ocr(self, part: Part) -> Part:
         page = self._pdf[int(part.name) - 1]

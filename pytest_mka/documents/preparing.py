@@ -11,6 +11,7 @@ from pathlib import Path
 from . import libreoffice, limits
 from .document import Document, open_document
 from .errors import BadRequest, RendererFault, Unreadable
+from .text import Text
 
 
 @dataclass
@@ -39,10 +40,11 @@ def prepare(args: Namespace) -> str:
             entry.kind = document.format.label
             jobs += document.jobs()
     libreoffice.run_all(jobs)
+    reader = _Reader()
     for entry in entries:
         if entry.problem is None:
             with _recording(entry):
-                _fill(entry, _open(folder, entry))
+                reader.fill(entry, _open(folder, entry))
     return json.dumps({"files": [asdict(entry) for entry in entries]})
 
 
@@ -60,16 +62,34 @@ def _open(folder: Path, entry: Entry) -> Document:
     return document
 
 
-def _fill(entry: Entry, document: Document) -> None:
-    entry.pages = document.page_count()
-    text = document.text()[: limits.PREPARED_TEXT_BYTES].encode(errors="replace")
-    entry.text = text[: limits.PREPARED_TEXT_BYTES].decode(errors="ignore")
-    hidden = list(dict.fromkeys(document.hidden()))
-    if len(hidden) > limits.HIDDEN_PASSAGES:
-        # A message to the grader is longer than the numbers of a hidden sheet.
-        hidden = sorted(hidden, key=len, reverse=True)[: limits.HIDDEN_PASSAGES]
-    entry.hidden = [passage[: limits.HIDDEN_CHARACTERS] for passage in hidden]
-    entry.note = document.note()
+class _Reader:
+    """Fills in entries, and rations the slow work over the whole folder."""
+
+    def __init__(self) -> None:
+        self._scans_left = limits.OCR_PAGES_AT_ONCE
+        self._web_pages_left = limits.PREPARED_WEB_PAGES
+
+    def fill(self, entry: Entry, document: Document) -> None:
+        if document.format.family in ("html", "svg"):
+            self._web_pages_left -= 1
+            if self._web_pages_left < 0:
+                document = Text(document.path, document.format)
+        entry.pages = document.page_count()
+        text = self._text(document)[: limits.PREPARED_TEXT_BYTES].encode(errors="replace")
+        entry.text = text[: limits.PREPARED_TEXT_BYTES].decode(errors="ignore")
+        hidden = list(dict.fromkeys(document.hidden()))
+        if len(hidden) > limits.HIDDEN_PASSAGES:
+            # A message to the grader has more letters than a hidden row of numbers.
+            hidden.sort(key=lambda passage: -sum(map(str.isalpha, passage)))
+        entry.hidden = [
+            text[: limits.HIDDEN_CHARACTERS] for text in hidden[: limits.HIDDEN_PASSAGES]
+        ]
+        entry.note = document.note()
+
+    def _text(self, document: Document) -> str:
+        scans = document.scans()[: self._scans_left]
+        self._scans_left -= len(scans)
+        return document.text_with_ocr(scans)
 
 
 @contextmanager

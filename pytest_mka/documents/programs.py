@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -82,9 +81,9 @@ def started(
     command: Sequence[str],
     folder: Path,
     variables: dict[str, str] | None = None,
-    **streams: Any,
+    stdin: int = subprocess.DEVNULL,
 ) -> Iterator[Program]:
-    """Start a program with `folder` as its home, and kill what is left of it afterwards."""
+    """Start a program in `folder`, and kill what is left of it afterwards."""
     log = folder / "program.log"
     private = dict.fromkeys(["TMPDIR", "XDG_CONFIG_HOME"], str(folder))
     with log.open("wb") as output:
@@ -94,7 +93,9 @@ def started(
                 cwd=folder,
                 env=os.environ | private | (variables or {}),
                 start_new_session=True,
-                **{"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output} | streams,
+                stdin=stdin,
+                stdout=output,
+                stderr=output,
             )
         except OSError as error:
             raise RendererFault(f"{label} could not be started: {error}") from error

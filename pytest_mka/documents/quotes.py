@@ -5,7 +5,6 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from itertools import islice
 
 from . import limits
 from .document import Document, open_document
@@ -46,6 +45,5 @@ def _readings(document: Document) -> Iterator[str]:
     lines = (line for part in description.parts for line in (heading(part), *part.lines))
     yield "\n".join([document.path.name, description.kind, *description.outline, *lines])
     yield from document.quotable()
-    scans = (part for part in description.parts if part.needs_ocr)
-    for part in islice(scans, limits.OCR_PAGES_AT_ONCE):
-        yield document.with_ocr(part).text
+    if scans := document.scans()[: limits.OCR_PAGES_AT_ONCE]:
+        yield document.text_with_ocr(scans)

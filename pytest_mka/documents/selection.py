@@ -46,8 +46,12 @@ class Selection:
     sheet: str | None = None
     range: str | None = None
 
+    @property
+    def has_cells(self) -> bool:
+        return self.sheet is not None or self.range is not None
+
     def refuse_cells(self) -> None:
-        if self.sheet is not None or self.range is not None:
+        if self.has_cells:
             raise BadRequest("it is not a workbook, so it has no sheets or ranges: use --pages")
 
 

@@ -53,6 +53,9 @@ class Text(Document):
     def text(self) -> str:
         return self.characters
 
+    def scans(self) -> list[Part]:
+        return []
+
     def hidden(self) -> list[str]:
         return []
 
@@ -95,7 +98,7 @@ class Text(Document):
 
     @cached_property
     def _laid_out(self) -> "pymupdf.Document":
-        from .pages import pymupdf
+        import pymupdf
 
         text = self.characters[:_DRAWN_CHARACTERS] or " "
         return pymupdf.open(

@@ -1,7 +1,6 @@
 """HTML and SVG, as a browser shows them after their scripts have run."""
 
 import base64
-
 import math
 import os
 import re
@@ -14,7 +13,7 @@ from xml.parsers import expat
 
 from . import cache, limits
 from .description import Description, Part
-from .errors import Unreadable
+from .errors import RendererFault, Unreadable
 from .office_text.wording import count, listed, quote, when
 from .selection import WHOLE, Crop
 from .text import Text
@@ -25,8 +24,10 @@ if TYPE_CHECKING:
 
 _WIDTH, _HEIGHT = 1280, 900
 _WIDEST, _SCREEN_HEIGHT = 4000, 1600
-_NEIGHBOURS = 2000
-_ASSETS = {".js", ".mjs", ".css", ".json", ".csv", ".html", ".svg", ".png", ".jpg", ".jpeg", ".gif"}
+_NEIGHBOURING_FOLDERS = 100
+_CODE = {".js", ".mjs", ".css"}
+_PICTURES = {".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".html"}
+_SCRIPTS = re.compile(r"<script|\bon\w+\s*=", re.IGNORECASE)
 _LISTED_FAULTS = 10
 _SMALLEST_LEGIBLE_PIXELS = 150 * 100
 
@@ -35,34 +36,42 @@ class _InBrowser(Text):
     @cached_property
     def folder(self) -> Path:
         """The files beside a page shape it too."""
-        walk = (
-            Path(root, n) for root, _, names in os.walk(self.path.parent) for n in sorted(names)
-        )
-        assets = (path for path in islice(walk, _NEIGHBOURS) if self._may_use(path))
-        return cache.folder_for(
-            self.path, *(f"{path.name} {path.stat().st_mtime_ns}" for path in assets)
-        )
+        folders = islice(os.walk(self.path.parent), _NEIGHBOURING_FOLDERS)
+        paths = (Path(root, name) for root, _, names in folders for name in sorted(names))
+        stamps = (f"{path.name} {path.stat().st_mtime_ns}" for path in filter(self._may_use, paths))
+        return cache.folder_for(self.path, *stamps)
 
     def _may_use(self, path: Path) -> bool:
-        return path.suffix.lower() in _ASSETS and path.name in self.characters and path.is_file()
+        is_named = path.suffix.lower() in _PICTURES and path.name in self.characters
+        return path != self.path and (is_named or path.suffix.lower() in _CODE) and path.is_file()
 
     @cached_property
     def _survey(self) -> Any:
         return cache.kept_json(self.folder / "survey.json", self._visit)
 
     def _visit(self) -> Any:
+        try:
+            return self._load(scripts=True)
+        except RendererFault:
+            # If Chromium copes once scripts are off, then the page's scripts were the cause.
+            if not _SCRIPTS.search(self.characters):
+                raise
+            return self._load(scripts=False)
+
+    def _load(self, *, scripts: bool) -> Any:
         from .browser import new_tab
 
+        script = f"{Path(__file__).with_name('survey.js').read_text()}({str(scripts).lower()})"
         with new_tab() as tab:
+            tab.call("Emulation.setScriptExecutionDisabled", value=not scripts)
             tab.open(self.path, _WIDTH, _HEIGHT)
-            script = Path(__file__).with_name("survey.js").read_text()
             survey = tab.evaluate(script)
             if extra := survey["scrolled"]:
                 # A page that scrolls inside a panel shows all of it only in a taller window.
                 tab.resize(_WIDTH, _HEIGHT + min(extra, _SCREEN_HEIGHT * 4))
                 survey = tab.evaluate(script)
             self._capture(tab, survey)
-            return survey | _faults(tab)
+            return survey | _faults(tab) | {"scripts": scripts}
 
     def _capture(self, tab: "Tab", survey: Any) -> None:
         raise NotImplementedError
@@ -76,12 +85,14 @@ class _InBrowser(Text):
         return self.page_count() or 1
 
     def note(self) -> str | None:
-        if not (blocked := self._survey["blocked"]):
-            return None
-        return (
-            f"our browser is offline, so what the page loads from {listed(*map(quote, blocked))} "
-            "is missing from pictures; read the source for what it would show"
+        blocked = listed(*map(quote, self._survey["blocked"]))
+        offline = (
+            f"our browser is offline, so what the page loads from {blocked} is missing from "
+            "pictures; read the source for what it would show"
         )
+        stopped = "its scripts hung or crashed our browser, so it is shown without them"
+        notes = when(blocked, offline), when(not self._survey["scripts"], stopped)
+        return listed(*notes, by="; ") or None
 
     def hidden(self) -> list[str]:
         comments = re.findall(r"<!--(.*?)-->", self.characters, re.DOTALL)

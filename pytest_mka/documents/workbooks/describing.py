@@ -24,9 +24,12 @@ _ERROR_MEANINGS = {"Err:522": " (circular reference)", "Err:523": " (does not co
 _FLAGS: dict[str, Callable[[Cell], object]] = {
     "ERROR values": lambda cell: isinstance(cell.value, Error),
     "values unknown to us, through no fault of the file": lambda cell: not cell.known,
-    "stored values that recalculation changes": lambda cell: _is_stale(cell),
+    "stored values that recalculation changes": lambda cell: _is_stale(cell) and cell.stored != 0,
+    "results stored as 0, as some libraries do until Excel recalculates": (
+        lambda cell: _is_stale(cell) and cell.stored == 0
+    ),
     "newer functions without the _xlfn. prefix, which Excel may ask to have entered again": (
-        lambda cell: cell.formula and with_prefixes(cell.formula) != cell.formula
+        lambda cell: not cell.doubt and with_prefixes(cell.formula or "") != (cell.formula or "")
     ),
 }
 

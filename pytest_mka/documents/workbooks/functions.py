@@ -5,12 +5,17 @@ from functools import cache
 
 from .. import libreoffice
 from ..cache import scratch
-from .formulas import rename_calls
+from .formulas import calls, rename_calls
 
-VOLATILE = frozenset("NOW TODAY RAND RANDBETWEEN CELL INFO".split())
-_ADDED_IN_24_8 = frozenset("XLOOKUP XMATCH LET".split())
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+VOLATILE = _names("NOW TODAY RAND RANDBETWEEN CELL INFO")
+_ADDED_IN_24_8 = _names("XLOOKUP XMATCH LET")
 # Results that spill into their neighbours, and data from outside the file.
-_NEVER = frozenset(
+_NEVER = _names(
     """
     FILTER SORT SORTBY UNIQUE SEQUENCE RANDARRAY ANCHORARRAY SINGLE TEXTSPLIT TEXTBEFORE TEXTAFTER
     VSTACK HSTACK TAKE DROP EXPAND TOCOL TOROW WRAPROWS WRAPCOLS CHOOSECOLS CHOOSEROWS TRIMRANGE
@@ -20,23 +25,27 @@ _NEVER = frozenset(
     GETPIVOTDATA CUBEVALUE CUBEMEMBER CUBESET CUBESETCOUNT CUBERANKEDMEMBER CUBEKPIMEMBER
     CUBEMEMBERPROPERTY FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.ETS.SEASONALITY FORECAST.ETS.STAT
     __XLUDF.DUMMYFUNCTION
-    """.split()
+    """
 )
 # Functions newer than Excel 2007, which a file must write with a prefix.
-_PREFIXED = _ADDED_IN_24_8 | frozenset(
+_PREFIXED = _ADDED_IN_24_8 | _names(
     """
     IFS IFNA XOR SWITCH TEXTJOIN CONCAT MAXIFS MINIFS DAYS ISOWEEKNUM ISFORMULA FORMULATEXT SHEET
     SHEETS NUMBERVALUE UNICHAR UNICODE ARABIC BASE DECIMAL COMBINA PERMUTATIONA MUNIT
     PDURATION RRI GAMMA GAUSS PHI ACOT ACOTH COT COTH CSC CSCH SEC SECH BITAND BITOR BITXOR
     BITLSHIFT BITRSHIFT ENCODEURL FILTERXML IMCOSH IMCOT IMCSC IMCSCH IMSEC IMSECH IMSINH IMTAN
-    """.split()
+    """
 )
+_MARKED_AS_NEW = re.compile(r"(?i)_xl(?:fn|udf)\.(\w+)\(")
 _DOTTED_WITHOUT_PREFIX = {"ERROR.TYPE", "NETWORKDAYS.INTL", "WORKDAY.INTL", "ISO.CEILING"}
 
 
-def lacking(names: set[str]) -> set[str]:
+def lacking(formulas: list[str]) -> set[str]:
+    names = {name for formula in formulas for name in calls(formula)}
+    marked = {name.upper() for text in formulas for name in _MARKED_AS_NEW.findall(text)}
+    unheard_of = names & marked - _PREFIXED
     recent = names & _ADDED_IN_24_8
-    return names & _NEVER | (recent if recent and _version() < (24, 8) else set())
+    return names & _NEVER | unheard_of | (recent if recent and _version() < (24, 8) else set())
 
 
 def with_prefixes(formula: str) -> str:

@@ -9,6 +9,7 @@ from .model import Band, Sheet
 from .reader import POINTS_PER_CHARACTER
 
 _SCREEN_WIDTH, _SCREEN_HEIGHT = 1300, 1150
+_DRAWING_ROWS, _DRAWING_COLUMNS = 60, 25
 
 
 def column_points(sheet: Sheet, column: int) -> float:
@@ -93,7 +94,19 @@ def screens(sheet: Sheet) -> list[Area]:
     )
     tops, lefts = [top for top, _ in rows], [left for left, _ in columns]
     used = {(bisect_right(tops, row) - 1, bisect_right(lefts, column) - 1) for row, column in marks}
-    return [Area(rows[i][0], columns[j][0], rows[i][1], columns[j][1]) for i, j in sorted(used)]
+    areas = [Area(rows[i][0], columns[j][0], rows[i][1], columns[j][1]) for i, j in sorted(used)]
+    drawings = [anchored_area(sheet, anchor) for anchor in anchors(sheet)]
+    return [_with_whole_drawings(area, drawings) for area in areas]
+
+
+def _with_whole_drawings(screen: Area, drawings: list[Area]) -> Area:
+    """A chart cut by the edge of a picture would look like a fault of the sheet."""
+    bottom, right = screen.bottom, screen.right
+    for drawing in drawings:
+        is_small = len(drawing.rows) <= _DRAWING_ROWS and len(drawing.columns) <= _DRAWING_COLUMNS
+        if is_small and screen.holds((drawing.top, drawing.left)):
+            bottom, right = max(bottom, drawing.bottom), max(right, drawing.right)
+    return screen._replace(bottom=bottom, right=right)
 
 
 def _bands(

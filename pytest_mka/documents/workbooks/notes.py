@@ -12,7 +12,7 @@ from ..office_text.wording import indented, listed, quote, when
 from .formulas import References
 from .grid import Area
 from .layout import anchored_area, anchors
-from .model import Book, Sheet
+from .model import Book, Cell, Sheet
 
 
 class Note(NamedTuple):
@@ -85,9 +85,14 @@ def _chart(book: Book, sheet: Sheet, part: Source) -> Chart:
             if "(" in reference[1:] or len(area.rows) * len(area.columns) > 100_000:
                 return None
             for position in ((row, column) for row in area.rows for column in area.columns):
-                cell = book.sheets[index].cells.get(position)
-                known = cell is None or cell.known
-                values.append(cell and book.plain(cell.value, cell.style) if known else "unknown")
+                values.append(_plotted(book, book.sheets[index].cells.get(position)))
         return values or None
 
     return Chart(part.root, Theme(book.source.related("theme").root), resolve)
+
+
+def _plotted(book: Book, cell: Cell | None) -> object:
+    if cell is None or not cell.known:
+        return cell and "unknown to us"
+    value = book.plain(cell.value, cell.style)
+    return float(f"{value:.15g}") if isinstance(value, float) else value

@@ -67,7 +67,7 @@ class Styles:
             when(change.find("font"), f"font {self.font(change.find('font'))}"),
             when(fill, f"fill {fill}"),
             self._border(change.find("border")),
-            when(code, f"format {quote(code)}"),
+            when(code, f"format {_code(code)}"),
         )
 
     def font(self, font: Node) -> str:
@@ -110,7 +110,7 @@ class Styles:
             fill,
             border,
             _alignment(style.find("alignment")),
-            when(code != "General", f"format {quote(code)}"),
+            when(code != "General", f"format {_code(code)}"),
             when(not style.find("protection").flag("locked", default=True), "unlocked"),
         )
         ink = self.colour(font.find("color")) or _BLACK
@@ -143,6 +143,11 @@ class Styles:
             for line, names in sides.items()
         ]
         return when(lines, "border " + " and ".join(lines))
+
+
+def _code(number_format: str) -> str:
+    """Escapes would make a code that has quotes and backslashes hard to compare."""
+    return f"`{number_format}`" if number_format.isprintable() else quote(number_format)
 
 
 def _alignment(alignment: Node) -> str:

@@ -1,4 +1,4 @@
-"""CSV and TSV: text to read exactly, and a workbook when cells are asked for."""
+"""CSV and TSV: text to read exactly, and a grid when cells or a picture are asked for."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +18,9 @@ from ..formats import FORMATS
 from ..office_text.wording import count, listed, quote
 from ..selection import Crop, Selection
 from ..text import Text
-from .grid import LAST_COLUMN, LAST_ROW, column_letters
-from .workbook import Workbook
+from .grid import EVERYWHERE, LAST_COLUMN, LAST_ROW, address, column_letters
+from .plan import Plan, SheetPlan
+from .workbook import Workbook, cell_fact
 
 if TYPE_CHECKING:
     from ..pictures import Picture
@@ -53,39 +54,67 @@ class Table(Text):
         ]
         return Description(self.format.label, outline, [self.source("text")])
 
-    @cached_property
-    def _workbook(self) -> Workbook:
-        title = re.sub(r"[\\/?*\[\]:'\x00-\x1f\ud800-\udfff]", "_", self.path.stem)[:31]
-        target = cache.folder_for(self.path, title) / "table.xlsx"
-        return Workbook(
-            cache.kept_file(target, lambda path: self._write(path, title)), FORMATS["xlsx"]
-        )
+    @property
+    def _title(self) -> str:
+        """The name that Excel gives the sheet."""
+        return re.sub(r"[\\/?*\[\]:'\x00-\x1f\ud800-\udfff]", "_", self.path.stem)[:31]
 
-    def _write(self, path: Path, title: str) -> None:
-        import openpyxl
-
+    def _grid(self) -> list[list[str]]:
         rows = list(self._rows(self._delimiter))
         too_long = len(rows) > LAST_ROW or any(len(row) > LAST_COLUMN for row in rows)
         if too_long or sum(map(len, rows)) > limits.WORKBOOK_CELLS:
             raise Unreadable("it is over the limit of what a workbook holds: read it as text")
+        return rows
+
+    @cached_property
+    def _workbook(self) -> Workbook:
+        target = cache.folder_for(self.path, self._title) / "table.xlsx"
+        return Workbook(cache.kept_file(target, self._write), FORMATS["xlsx"])
+
+    def _write(self, path: Path) -> None:
+        import openpyxl
+        from openpyxl.cell import WriteOnlyCell
+
+        def stored(field: str) -> object:
+            if not field.startswith("="):
+                return _typed(_UNSTORABLE.sub("\ufffd", field))
+            cell = WriteOnlyCell(sheet, _UNSTORABLE.sub("\ufffd", field))
+            cell.data_type = "s"
+            return cell
+
+        rows = self._grid()
         book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet(title)
-        widths: Counter[int] = Counter()
-        for row in rows[:1000]:
-            widths |= Counter({column: len(field) for column, field in enumerate(row, 1)})
-        for column, width in widths.items():
-            sheet.column_dimensions[column_letters(column)].width = min(width * 1.1 + 2, 70)
+        sheet = book.create_sheet(self._title)
+        for column, fields in enumerate(zip_longest(*rows[:1000], fillvalue=""), 1):
+            width = min(max(map(len, fields)) * 1.1 + 2, 70)
+            sheet.column_dimensions[column_letters(column)].width = width
         for row in rows:
-            sheet.append([_typed(field) for field in row])
+            sheet.append([*map(stored, row)])
         book.save(path)
 
     def select(self, selection: Selection) -> Iterator[Part]:
-        if selection.sheet is None and selection.range is None:
-            return super().select(selection)
-        return self._workbook.select(selection)
+        if selection.range is None:
+            return super().select(Selection(selection.pages))
+        plan = Plan([SheetPlan(self._title, True, False, [])], True, 0)
+        area = plan.locate(selection.sheet, selection.range).cells or EVERYWHERE
+        rows = islice(enumerate(self._rows(self._delimiter), 1), area.top - 1, area.bottom)
+        lines = [
+            " | ".join(
+                f"{address((number, column))} {quote(field)}"
+                for column, field in enumerate(row[area.left - 1 : area.right], area.left)
+            )
+            for number, row in rows
+        ]
+        return iter([Part("cells", str(area), lines or ["no cells"])])
 
     def cells(self) -> dict[str, dict[str, Any]]:
-        return self._workbook.cells()
+        cells = {
+            address((number, column)): cell_fact(_typed(field))
+            for number, row in enumerate(self._grid(), 1)
+            for column, field in enumerate(row, 1)
+            if field
+        }
+        return {self._title: cells}
 
     def picture(self, page: str | None, crop: Crop) -> "Picture":
         return self._workbook.picture(page, crop)
@@ -99,4 +128,6 @@ class Table(Text):
 
 def _typed(field: str) -> str | float | None:
     """A code with leading zeros, or too long for a float, stays text."""
-    return float(field) if _NUMBER.fullmatch(field) else _UNSTORABLE.sub("\ufffd", field) or None
+    if not _NUMBER.fullmatch(field):
+        return field or None
+    return int(field) if field.strip().lstrip("+-").isdecimal() else float(field)

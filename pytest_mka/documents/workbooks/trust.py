@@ -39,17 +39,17 @@ class Trust:
         """A spreadsheet program saved it, rather than a library that stores placeholders."""
         program = book.package.node("docProps/app.xml").find("Application").text
         release = re.match(r"LibreOffice\w*/(\d+)", program)
-        self._saved_by_old_office = not converted and bool(release) and int(release[1]) < 24
+        self._saved_by_old_office = not converted and release is not None and int(release[1]) < 24
 
     def doubt_what_is_lacking(self) -> None:
-        """Before recalculation. The cells that this doubts are given to LibreOffice as constants."""
+        """Before recalculation. LibreOffice is given the doubted cells as constants."""
         references = References(self._book)
         unknown = []
         for key, formula in self._formulas.items():
             cell = self._cell(key)
             texts = list(references.expanded(formula, key[0]))
             used = {call for text in texts for call in calls(text)}
-            if lacked := functions.lacking(used):
+            if lacked := functions.lacking(texts):
                 cell.doubt = f"LibreOffice lacks {', '.join(sorted(lacked))}"
                 cell.known = self._believable(cell) and not self._saved_by_old_office
             elif feature := self._lacking_feature(texts, used):

@@ -1,0 +1,277 @@
+import datetime
+import re
+import zipfile
+
+import openpyxl
+import pytest
+import xlsxwriter
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Font, PatternFill
+from openpyxl.styles.colors import Color
+from openpyxl.utils import FORMULAE
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.table import Table
+
+from pytest_mka.documents.workbooks import functions
+
+
+def edit(path, part, *replacements):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    for old, new in replacements:
+        assert old.encode() in parts[part]
+        parts[part] = parts[part].replace(old.encode(), new.encode())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+
+
+def values(cells):
+    return {name: cell["value"] if cell["known"] else "?" for name, cell in cells.items()}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "Q3 plan"
+    sheet.append(["Region", "Sales", "Growth"])
+    sheet.append(["North", 1200, "=B2*1.5"])
+    sheet.append(["South", 800, "=B3*1.5"])
+    sheet.append([datetime.date(2026, 3, 31), "=B2/0", "=SUMM(B2)", "=A4+1", "=B2>B3", "#N/A"])
+    sheet.append(['=TEXTJOIN("+",TRUE,A2:A3)', "=B3/B2", datetime.time(9, 30), "=B2-1200"])
+    sheet["B2"].number_format, sheet["B5"].number_format = '"$"#,##0', "0.0%"
+    sheet["D4"].number_format = "yyyy-mm-dd"
+    sheet["A1"].font = Font(name="Georgia", size=14, bold=True, color="FFFFFF")
+    sheet["A1"].fill = PatternFill("solid", fgColor=Color(theme=4, tint=-0.5))
+    sheet["A7"], sheet["A8"] = "in a hidden row", "in white ink"
+    sheet.row_dimensions[7].hidden, sheet["A8"].font = True, Font(color="FFFFFF")
+    sheet["B2"].comment = Comment("From the ledger", "Finance")
+    sheet.merge_cells("A10:C10")
+    sheet.freeze_panes = "B2"
+    sheet.add_data_validation(DataValidation("list", '"North,South"', sqref="A2:A3"))
+    red = PatternFill(bgColor="FF0000")
+    sheet.conditional_formatting.add("B2:B3", CellIsRule("lessThan", ["1000"], fill=red))
+    sheet.page_setup.orientation = "landscape"
+    chart = BarChart()
+    chart.title = "Growth by region"
+    chart.add_data(Reference(sheet, 3, 1, 3, 3), titles_from_data=True)
+    chart.set_categories(Reference(sheet, 1, 2, 1, 3))
+    sheet.add_chart(chart, "A12")
+    workings = book.create_sheet("Workings")
+    workings["A1"], workings.sheet_state = "tucked away", "veryHidden"
+    workings.protection.sheet, workings.protection.password = True, "x"
+    book.security = openpyxl.workbook.protection.WorkbookProtection("x", lockStructure=True)
+    book.create_sheet("2026")["A1"] = "next year"
+    book.save(path := tmp_path_factory.mktemp("model") / "model.xlsx")
+    return path
+
+
+def test_cells_are_recalculated(mka, model):
+    sheets = mka.fact(model, "cells")
+    assert list(sheets) == ["Q3 plan", "Workings", "2026"]
+    assert sheets["Q3 plan"]["B5"] == {
+        "value": pytest.approx(2 / 3),
+        "formula": "=B3/B2",
+        "number_format": "0.0%",
+        "known": True,
+    }
+    expected = {
+        "C2": 1800,
+        "A4": "2026-03-31",
+        "B4": "#DIV/0!",
+        "C4": "#NAME?",
+        "D4": "2026-04-01",
+        "E4": True,
+        "F4": "#N/A",
+        "A5": "North+South",
+        "C5": "09:30:00",
+        "D5": 0,
+    }
+    assert values(sheets["Q3 plan"]).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        'B2 1200 shown "$1,200" | C2 =B2*1.5 → 1800',
+        "ERROR values: B4:C4, F4",
+        "style of A1: Georgia 14pt bold #FFFFFF, fill #254061",
+        'format `"$"#,##0`',
+        "frozen panes: 1 row and 1 column",
+        "merged: A10:C10",
+        "HIDDEN rows: 7",
+        '"Workings": HIDDEN',
+        'validation on A2:A3: list "North,South"',
+        "conditional format on B2:B3: cellIs lessThan 1000 → fill #FF0000",
+        'note on B2 by "Finance": "From the ledger"',
+        '"Growth by region"',
+        '"North"=1800; "South"=1200',
+        "printing: 1 page (printed pages 1), landscape",
+    ],
+)
+def test_the_description_has(mka, model, fact):
+    assert fact in mka("inspect", model)
+
+
+def test_a_range_narrows_the_description(mka, model):
+    described = mka("inspect", model, "--sheet", "q3 PLAN", "--range", "A3:B3")
+    assert 'A3 "South" | B3 800\n' in described
+    assert "1200" not in described
+
+
+def test_hidden_cells_are_reported(mka, model):
+    hidden = mka.prepare(model.parent)["model.xlsx"]["hidden"]
+    assert hidden == ["in a hidden row", "in white ink", "tucked away"]
+
+
+def test_quotes_may_be_of_formulas_and_of_values_as_stored_or_shown(mka, model):
+    quotes = ["=B2*1.5", "North | $1,200", "North 1200 1800", "66.7%", "$1,300"]
+    assert mka.quotes(model, *quotes) == [True, True, True, True, False]
+
+
+def test_a_page_is_a_printed_page_a_sheet_or_a_range(mka, model):
+    assert "Page 2 of 2 as printed (sheet '2026')" in mka.view(model, "--page", "2")[1]
+    assert "Sheet '2026'" in mka.view(model, "--page", "2026")[1]
+    assert "tucked away" in mka.read_view(model, "--page", "Workings")
+    words = mka.read_view(model, "--page", "'Q3 plan'!A3:C3")
+    assert "South" in words
+    assert "North" not in words
+
+
+@pytest.mark.parametrize(
+    ("page", "complaint"),
+    [
+        ("Costs", "Sheets: 'Q3 plan', 'Workings' (hidden)"),
+        ("2026!B0", "not a range"),
+        ("9", "1 to 2"),
+    ],
+)
+def test_a_missing_sheet_or_page_is_a_bad_request(mka, model, tmp_path, page, complaint):
+    result = mka.run("view", model, "--out", tmp_path / "x", "--page", page)
+    assert result.status == 2
+    assert complaint in result.err
+
+
+def test_what_libreoffice_lacks_is_unknown_and_so_is_all_that_depends_on_it(mka, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.append(["Price", "Cost"])
+    sheet.append(['=IFERROR(_xlfn.TEXTAFTER("a-5","-"),0)', 3])
+    sheet.add_table(Table(displayName="Items", ref="A1:B2"))
+    book.defined_names["price"] = DefinedName("price", attr_text="Sheet!$A$2")
+    formulas = {
+        "=IFERROR(Sheet!A2*2,0)": "?",
+        "=A1+1": "?",
+        "=price": "?",
+        "=SUM(Sheet!A:A)": "?",
+        "=SUM(Items[Price])": "?",
+        '=INDIRECT("Sheet!A2")': "?",
+        "=_xlfn.NOTYETINVENTED(1)": "?",
+        "=UNIQUE(Sheet!B2)": "?",
+        "=SUM(Items[Cost])": 3,
+        '="UNIQUE(Sheet!A2)"': "UNIQUE(Sheet!A2)",
+    }
+    uses = book.create_sheet("Uses")
+    for formula in formulas:
+        uses.append([formula])
+    book.save(path := tmp_path / "new.xlsx")
+    assert list(values(mka.fact(path, "cells")["Uses"]).values()) == list(formulas.values())
+    assert "#NAME" not in mka("inspect", path) + mka("inspect", path, "--pages", "1-")
+    assert "no error in the workbook" in mka.prepare(tmp_path)["new.xlsx"]["note"]
+
+
+def test_placeholders_are_recalculated_and_believable_values_kept(mka, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "written.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        sheet.write_column("A1", [617, "=A1*2"])
+        sheet.write_formula("A3", "=A1+1", value=999)
+        sheet.write_formula("A4", '=_xlfn.TEXTAFTER("a-5","-")*1', value=5)
+        sheet.write_formula("A5", "=A4*10")
+        sheet.write_formula("A6", '=_xlfn.TEXTAFTER("a-5","-")*1')
+        sheet.write_dynamic_array_formula("B1:B2", "=_xlfn.SEQUENCE(2)")
+        sheet.write_formula("C1", "=B2")
+    assert values(mka.fact(path, "cells")["S"]) == {
+        "A1": 617,
+        "A2": 1234,
+        "A3": 618,
+        "A4": 5,
+        "A5": 50,
+        **dict.fromkeys(["A6", "B1", "B2", "C1"], "?"),
+    }
+    assert "A3 =A1+1 → 618 (stored 999)" in mka("inspect", path)
+    assert "1234" in mka("inspect", path, "--pages", "1")
+
+
+def test_a_workbook_saved_by_excel_keeps_its_data_table_and_shared_formulas(mka, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "saved.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        sheet.write_column("A1", [2, 3, 4])
+        for cell, value in {"B1": 20, "B2": 31, "C1": 71, "D1": 70}.items():
+            sheet.write_formula(cell, f"={cell}_", value=value)
+    edit(path, "xl/workbook.xml", (' fullCalcOnLoad="1"', ""))
+    edit(
+        path,
+        "xl/worksheets/sheet1.xml",
+        ("<f>B1_</f>", '<f t="shared" ref="B1:B2" si="0">A1*10</f>'),
+        ("<f>B2_</f>", '<f t="shared" si="0"/>'),
+        ("<f>C1_</f>", '<f t="dataTable" ref="C1" dt2D="0" dtr="0" r1="A1"/>'),
+        ("D1_", "C1-1"),
+    )
+    described = mka("inspect", path)
+    assert "B2 =A2*10 → 30 (stored 31)" in described
+    assert "→ 71 (as stored; LibreOffice cannot work out a what-if data table)" in described
+    assert "D1 =C1-1 → 70\n" in described
+
+
+def test_every_function_that_we_trust_is_known_to_libreoffice(mka, tmp_path):
+    book = openpyxl.Workbook()
+    # openpyxl's list has a few fragments that are not functions.
+    for name in sorted(FORMULAE - {"ID", "REGISTER", "TYPE"} | functions._PREFIXED):
+        if re.fullmatch(r"[A-Z0-9.]+", name):
+            book.active.append([f"={name}(1)"])
+    book.save(path := tmp_path / "functions.xlsx")
+    cells = mka.fact(path, "cells")["Sheet"].values()
+    assert len(cells) > 350
+    assert [cell["formula"] for cell in cells if cell["value"] == "#NAME?"] == []
+
+
+def test_a_cell_in_the_far_corner_is_described_and_drawn(mka, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet("S")
+        sheet.write("A1", "near")
+        sheet.write("XFD1048576", "distant")
+    assert 'XFD1048576 "distant"' in mka("inspect", path)
+    assert "XFD1048576" in mka.view(path)[1]
+    _, far = mka("render", path, "--out", tmp_path / "out").split()
+    assert "distant" in mka.fact(far, "text")
+    assert mka.fact(path, "pages") is None
+
+
+def test_dates_count_from_1904_when_the_workbook_says_so(mka, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "mac.xlsx", {"date_1904": True}) as book:
+        date = book.add_format({"num_format": "d mmm yyyy"})
+        book.add_worksheet("S").write_row("A1", [365, "=A1+1"], date)
+    assert values(mka.fact(path, "cells")["S"]) == {"A1": "1904-12-31", "B1": "1905-01-01"}
+
+
+def test_a_csv_is_exact_text_and_a_grid(mka, tmp_path):
+    text = 'code;amount;note\r\n007;12.5;"a;b"\r\n8;;=== end\r\n'
+    (path := tmp_path / "costs.csv").write_bytes(text.encode())
+    assert mka.fact(path, "text") == text
+    assert values(mka.fact(path, "cells")["costs"]) == {
+        "A1": "code",
+        "B1": "amount",
+        "C1": "note",
+        "A2": "007",
+        "B2": 12.5,
+        "C2": "a;b",
+        "A3": 8,
+        "C3": "=== end",
+    }
+    assert '3 rows of 3 fields, separated by ";"' in mka("inspect", path)
+    assert 'B2 "12.5" | C2 "a;b"' in mka("inspect", path, "--range", "B2:C2")
+    assert "amount" in mka.read_view(path)
