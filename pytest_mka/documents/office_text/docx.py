@@ -31,15 +31,15 @@ def describe(path: Path) -> Description:
         document = Document(main)
         body = _Body(document)
         others = {
-            ("headers", "and footers"): Passage.of(_margins(document, body.sections)),
-            ("notes", "at foot and end"): Passage.of(_notes(document)),
-            ("comments", "by reviewers"): Passage.of(_comments(document)),
+            "headers and footers": Passage.of(_margins(document, body.sections)),
+            "notes": Passage.of(_notes(document)),
+            "comments": Passage.of(_comments(document)),
         }
         parts = body.parts()
-        parts += [passage.part(*title) for title, passage in others.items() if passage.lines]
+        parts += [passage.part(kind, "") for kind, passage in others.items() if passage.lines]
         outline = [
             *body.set_ups(),
-            _word_counts(body.whole, {kind: each for (kind, _), each in others.items()}),
+            _word_counts(body.whole, others),
             summary.contents(Passage.of([body.whole, *others.values()])),
             *summary.hidden_text(parts),
             *summary.file_properties(package),

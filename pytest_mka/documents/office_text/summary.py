@@ -25,7 +25,7 @@ def word_count(passage: Passage, where: str) -> str:
 
 
 def hidden_text(parts: Sequence[Part]) -> list[str]:
-    places = [f"{part.kind} {part.name}" for part in parts if part.hidden]
+    places = [f"{part.kind} {part.name}".strip() for part in parts if part.hidden]
     words = sum(len(passage.split()) for part in parts for passage in part.hidden)
     return [f"HIDDEN text: {count(words, 'word')}, in {listed(*places)}"] if places else []
 
