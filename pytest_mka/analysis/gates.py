@@ -1,0 +1,92 @@
+"""Thresholds that decide a CI job."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from pytest_mka import text
+from pytest_mka.analysis.wsr import (
+    Metric,
+    in_metric,
+    mean_wsr,
+    regression_pass_rate,
+    unscored_attempts,
+)
+from pytest_mka.errors import SettingsError, suggest
+from pytest_mka.results import Verdict
+
+_PASS_RATE = "regression-pass-rate"
+_SCOPES: dict[str, Metric] = {
+    "regression": "regression",
+    _PASS_RATE: "regression",
+    "climb": "climb",
+    "overall": "overall",
+}
+
+
+@dataclass(frozen=True)
+class GateResult:
+    holds: bool
+    explanation: str
+
+    def __str__(self) -> str:
+        return f"mka gate {'passed' if self.holds else 'FAILED'}: {self.explanation}"
+
+
+@dataclass(frozen=True)
+class Gate:
+    metric: str
+    percent: float
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        metric, equals, number = (part.strip() for part in typed.partition("="))
+        if not equals:
+            raise SettingsError(f"{typed!r} is not METRIC=PERCENT. An example: regression=95.")
+        if metric not in _SCOPES:
+            raise SettingsError(f"{metric!r} is not a metric. {suggest(metric, _SCOPES)}")
+        try:
+            percent = float(number.removesuffix("%"))
+        except ValueError:
+            percent = math.nan
+        if not 0 <= percent <= 100:
+            raise SettingsError(f"{number!r} is not a percentage. Give a number from 0 to 100.")
+        if 0 < percent <= 1 and not number.endswith("%"):
+            raise SettingsError(
+                f"{typed} means {percent:g} percent. Did you mean {metric}={percent * 100:g}? "
+                f"If not, write {metric}={number}%."
+            )
+        return cls(metric, percent)
+
+    def check(self, verdicts: Sequence[Verdict]) -> GateResult:
+        scope = _SCOPES[self.metric]
+        name = "regression pass rate" if self.metric == _PASS_RATE else f"{scope} WSR"
+        needed = f"{name} must reach {self.percent:g}%"
+        if gap := unjudged_gap(verdicts, scope):
+            return GateResult(False, f"{needed}, but {gap}")
+        is_rate = self.metric == _PASS_RATE
+        score = regression_pass_rate(verdicts) if is_rate else mean_wsr(verdicts, scope)
+        if score is None:
+            return GateResult(False, f"{needed}, but all of its criteria are penalties")
+        # Rounding error must not fail a score that is exactly on the line.
+        if score * 100 >= self.percent - 1e-9:
+            return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%")
+        return GateResult(False, f"{name} {self._below(score * 100)}% is below {self.percent:g}%")
+
+    def _below(self, percent: float) -> str:
+        """With enough decimals that it does not look equal to the threshold."""
+        shown = (f"{percent:.{decimals}f}" for decimals in range(1, 12))
+        return next(number for number in shown if float(number) < self.percent)
+
+
+def unjudged_gap(verdicts: Sequence[Verdict], metric: Metric) -> str | None:
+    """Why no gate on this metric can hold, if so."""
+    covered = in_metric(verdicts, metric)
+    if not covered:
+        return "no criteria" + ("" if metric == "overall" else " of that split") + " were selected"
+    unscored = unscored_attempts(verdicts)
+    missing = sum(v.status != "judged" or (v.task, v.repeat) in unscored for v in covered)
+    if missing:
+        return f"{missing:,} of its {text.criteria(len(covered))} were not judged or not scored"
+    return None

@@ -1,0 +1,63 @@
+"""What became of each criterion over the repeats of a run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pytest_mka.results import Verdict
+from pytest_mka.spend import Record
+from pytest_mka.tasks.task import Split
+
+CriterionId = tuple[str, str]
+"""Task and criterion."""
+
+
+class AboutCriterion(Record):
+    """The start of every row of an analysis that is about one criterion."""
+
+    task: str
+    criterion: str
+    weight: int | float
+    split: Split | None
+    text: str | None
+
+
+def about(verdict: Verdict) -> dict[str, Any]:
+    return {name: getattr(verdict, name) for name in AboutCriterion.model_fields}
+
+
+@dataclass(frozen=True)
+class History:
+    verdicts: list[Verdict]
+    """One for each repeat in which it was judged."""
+
+    @property
+    def first(self) -> Verdict:
+        return self.verdicts[0]
+
+    @property
+    def judged(self) -> int:
+        return len(self.verdicts)
+
+    @property
+    def satisfied(self) -> int:
+        return sum(bool(verdict.satisfied) for verdict in self.verdicts)
+
+    @property
+    def reason_for_miss(self) -> str | None:
+        return next((v.reason for v in self.verdicts if not v.satisfied and v.reason), None)
+
+
+def histories(verdicts: Iterable[Verdict]) -> Mapping[CriterionId, History]:
+    """Of the criteria that were judged at least once."""
+    judged = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.met is not None:
+            judged[verdict.task, verdict.criterion].append(verdict)
+    return {key: History(rows) for key, rows in judged.items()}
+
+
+def is_edited(one: str | None, other: str | None) -> bool:
+    """By two digests of a criterion. Other tools' results have none, so no edit can be seen."""
+    return one is not None and other is not None and one != other

@@ -1,0 +1,34 @@
+"""Put verdicts together into results, with their headline figures."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pytest_mka.analysis.wsr import unscored_attempts, wsr
+from pytest_mka.results import AttemptSummary, Coverage, Results, TaskSummary, Verdict
+
+
+def tally(
+    run: str,
+    verdicts: Iterable[Verdict],
+    attempts: Iterable[AttemptSummary] = (),
+    tasks: Iterable[TaskSummary] = (),
+    settings: Mapping[str, Any] | None = None,
+    repeats: int = 1,
+) -> Results:
+    """Rows are sorted by task and repeat, so the order of work leaves no trace."""
+    rows = tuple(sorted(verdicts, key=lambda row: (row.task, row.repeat)))
+    summaries = tuple(sorted(tasks, key=lambda task: task.id))
+    repeats = max([repeats, *(row.repeat for row in rows)])
+    judged = sum(row.status == "judged" for row in rows)
+    total = max(len(rows), repeats * sum(task.criteria or 0 for task in summaries))
+    return Results(
+        format=1,
+        run=run,
+        complete=judged > 0 and not unscored_attempts(rows),
+        wsr=wsr(rows),
+        criteria=Coverage(judged=judged, total=total),
+        settings=dict(settings or {}),
+        tasks=summaries,
+        verdicts=rows,
+        attempts=tuple(sorted(attempts, key=lambda row: (row.task, row.repeat))),
+    )
