@@ -174,7 +174,7 @@ def test_a_table_takes_a_built_in_style_that_the_file_only_names(slide, last_sli
 def test_a_chart_has_full_precision_and_a_secondary_axis(slide, last_slide):
     data = CategoryChartData()
     data.categories = ["Q1", "Q2", "Q3"]
-    data.add_series("Margin", [0.123456789, None, 3])
+    data.add_series("Margin", [0.123456789, None, 3], "0.0%")
     chart = slide.shapes.add_chart(XL_CHART_TYPE.LINE_MARKERS, *at(1, 1, 6, 4), data).chart
     chart.value_axis.maximum_scale = 5
     chart.value_axis.axis_title.text_frame.text = "Share"
@@ -186,10 +186,11 @@ def test_a_chart_has_full_precision_and_a_secondary_axis(slide, last_slide):
         original.addnext(twin)
     part, lines = last_slide()
     assert '"Q1"=0.123456789; "Q2"=blank; "Q3"=3' in lines
-    assert 'secondary vertical value axis: title "Share" [18pt], min auto, max 5' in lines
+    assert 'secondary vertical value axis: title "Share" [Calibri 18pt bold]' in lines
+    assert "min auto, max 5" in lines
     assert "line plot on the primary axes" in lines
     assert "line plot on the secondary axes" in lines
-    assert "marker diamond" in lines
+    assert 'marker diamond, number format "0.0%"' in lines
     assert {"Share", "Margin", "Q2"} <= set(part.text.split())
 
 

@@ -92,7 +92,8 @@ def point_lines(columns: dict[str, Data]) -> list[str]:
     sources = [
         f"{name} from {data.reference}" + when(not data.points, " (no values stored)")
         for name, data in columns.items()
-        if data.reference
+        # LibreOffice writes names such as "0" for data that is in no sheet.
+        if "!" in data.reference or not data.points
     ]
     filled = [data for data in columns.values() if data.points]
     indexes = sorted({index for data in filled for index in data.points})

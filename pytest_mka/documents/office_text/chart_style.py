@@ -1,11 +1,11 @@
 """How a chart looks: its type, colours, markers, labels and fonts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .chart_data import rich_text
 from .fonts import drawing_font
-from .markup import Node
+from .markup import Node, having
 from .theme import Theme
 from .wording import decimal, listed, quote, when
 
@@ -31,6 +31,7 @@ _LABEL_PLACES = {
 }
 _DEFAULT_STYLES = (2, 10, 18, 26, 34, 42)
 _ACCENTS = 6
+_TITLE_ENLARGEMENT = 1.2
 
 
 def plot_name(plot: Node) -> str:
@@ -61,8 +62,14 @@ class ChartStyle:
     def font(self, holder: Node) -> str:
         paths = ("tx/rich/p/r/rPr", "tx/rich/p/pPr/defRPr", "txPr/p/pPr/defRPr")
         chain = [*map(holder.find, paths), self.space.find(paths[-1])]
-        font = str(drawing_font(chain, self.theme))
-        return when(font, f"[{font}]")
+        font = drawing_font(chain, self.theme)
+        font = replace(font, typeface=font.typeface or self.theme.typeface("+mn-lt"))
+        if holder.name == "title" and not having("b", chain):
+            font = replace(font, traits=("bold", *font.traits))
+        is_heading = holder.name == "title" and holder.parent.name == "chart"
+        if is_heading and font.size and not having("sz", chain[:-1]):
+            font = replace(font, size=font.size * _TITLE_ENLARGEMENT)
+        return when(str(font), f"[{font}]")
 
     def paint(self, holder: Node) -> str:
         fill = self.theme.fill([holder.find("spPr")])

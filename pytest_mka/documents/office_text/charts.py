@@ -84,7 +84,7 @@ class Chart:
 
     def _named(self, holder: Node) -> str:
         text, reference = self._text(holder), holder.find(".//f").text
-        return listed(when(text, quote(text)), when(reference, f"from {reference}"), by=" ")
+        return listed(when(text, quote(text)), when("!" in reference, f"from {reference}"), by=" ")
 
     def _title(self, title: Node) -> str:
         if not title:
@@ -170,7 +170,12 @@ class Chart:
             *map(self._trendline, series.all("trendline")),
             *map(self._error_bars, series.all("errBars")),
         ]
-        heading = listed(f"series {name}", self._style.series(series, plot), by=": ")
+        code = (series.find("val") or series.find("yVal")).find(".//formatCode").text
+        look = listed(
+            self._style.series(series, plot),
+            when(code not in ("", "General"), f"number format {quote(code)}"),
+        )
+        heading = listed(f"series {name}", look, by=": ")
         return [heading, *indented(details)]
 
     def _trendline(self, trend: Node) -> str:

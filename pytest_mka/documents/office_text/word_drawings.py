@@ -1,6 +1,7 @@
 """Read what is drawn in a Word document: pictures, shapes, text boxes and watermarks."""
 
 from dataclasses import replace
+from itertools import islice
 
 from . import graphics
 from .boxes import Box
@@ -24,6 +25,10 @@ class Drawings:
     def read(self, holder: Node, setting: Setting) -> Passage:
         """A w:drawing, w:pict or w:object."""
         inner = replace(setting, table_styles=(), marks=())
+        drawn = setting.source.root.element.iter("{*}drawing", "{*}pict")
+        if len(list(islice(drawn, 2))) > 1:
+            # Only page layout could tell whether this one lies on another.
+            inner = replace(inner, background=None)
         read = self._drawing if holder.name == "drawing" else self._vml
         passage = Passage.of(read(child, inner) for child in holder)
         if setting.marks:
@@ -38,9 +43,6 @@ class Drawings:
         overhang = box.overhang(page.sheet) if box else ""
         setting = setting.hiding(when(properties.flag("hidden"), "hidden shape"))
         setting = setting.hiding(when(box and box.is_outside(page.sheet), "off the page"))
-        if floats and len(frame.parent.parent.parent.all(".//anchor")) > 1:
-            # It may lie on another shape that is anchored in the same paragraph.
-            setting = replace(setting, background=None)
         excess = size.width - page.text_width
         heading = listed(
             f"drawing {quote(properties.get('name'))} {inches(size.width, size.height)}",

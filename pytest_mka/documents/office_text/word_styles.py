@@ -146,7 +146,7 @@ class Styles:
         """Sides that look alike are named together."""
         sides: dict[str, list[str]] = defaultdict(list)
         nearest = {side.name: side for holder in reversed(holders) for side in holder}
-        for name, side in nearest.items():
+        for name, side in sorted(nearest.items()):
             width = pt(side.number("sz") / 8)
             look = f"{width} {label(side.get())} {self.colour(side) or BLACK}"
             sides["none" if side.get(default="nil") in ("nil", "none") else look].append(name)
