@@ -30,6 +30,7 @@ class Word:
         properties = self.document.core_properties
         properties.author, properties.title, properties.comments = issuer, title, ""
         properties.created = properties.modified = SAVED
+        self._drop_unused_parts()
         self._set_styles()
         self._set_page(issuer, title)
         self.document.add_heading(title, 0)
@@ -54,7 +55,7 @@ class Word:
 
     def table(self, rows: Sequence[Sequence[str]], widths: Sequence[float]) -> Table:
         """The first row is the header. Widths that total more than TEXT_WIDTH overrun the page."""
-        table = self.document.add_table(len(rows), len(widths), "Table Grid")
+        table: Table = self.document.add_table(len(rows), len(widths), "Table Grid")
         table.autofit = False
         for column, width in zip(table.columns, widths, strict=True):
             column.width = Mm(width)
@@ -87,6 +88,13 @@ class Word:
         with zipfile.ZipFile(package) as stamped, zipfile.ZipFile(path, "w") as plain:
             for name in stamped.namelist():
                 plain.writestr(zipfile.ZipInfo(name), stamped.read(name), zipfile.ZIP_DEFLATED)
+
+    def _drop_unused_parts(self) -> None:
+        """The template's thumbnail and its second copy of the styles are 40% of a short file."""
+        for links in (self.document.part.rels, self.document.part.package.rels):
+            for key, link in list(links.items()):
+                if link.reltype.endswith(("thumbnail", "stylesWithEffects")):
+                    del links[key]
 
     def _set_styles(self) -> None:
         for name, size in SIZES.items():
