@@ -1,1 +1,48 @@
-"""Scores and statistics: pure functions of results."""
+"""Scores and statistics: pure functions of results. docs/scoring.md describes them.
+
+The names in `__all__` are the public API. They load on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pytest_mka.analysis.baseline import check_baseline
+    from pytest_mka.analysis.comparison import Comparison, compare
+    from pytest_mka.analysis.intervals import Estimate, wsr_interval
+    from pytest_mka.analysis.labels import Label
+    from pytest_mka.analysis.raters import Agreement, agreement, grader_agreement
+    from pytest_mka.analysis.repeats import Reliability, reliability
+    from pytest_mka.analysis.scores import Score, score
+    from pytest_mka.analysis.split import SplitFile, derive_splits, resplit
+    from pytest_mka.analysis.vision import Ablation, ablation
+
+__all__ = [
+    "Ablation",
+    "Agreement",
+    "Comparison",
+    "Estimate",
+    "Label",
+    "Reliability",
+    "Score",
+    "SplitFile",
+    "ablation",
+    "agreement",
+    "check_baseline",
+    "compare",
+    "derive_splits",
+    "grader_agreement",
+    "reliability",
+    "resplit",
+    "score",
+    "wsr_interval",
+]
+
+_MODULES = ("intervals", "baseline", "split", "repeats", "scores", "vision", "comparison", "raters")
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from pytest_mka import text
 from pytest_mka.analysis.history import CriterionId, History, histories, is_edited
+from pytest_mka.analysis.pairing import setting
 from pytest_mka.analysis.wsr import wsr
 from pytest_mka.errors import MkaError
 from pytest_mka.results import Results, Verdict
@@ -72,6 +73,17 @@ def derive_splits(
         repeat_share=str(repeat_share),
         tasks=tasks,
     )
+
+
+def panel_notes(panel: Sequence[Results]) -> list[str]:
+    """What makes a split from this panel less trustworthy."""
+    notes = []
+    if single := [results.run for results in panel if len(_repeats(results)) < 3]:
+        notes.append(f"with fewer than 3 repeats, luck decides more: {', '.join(single)}.")
+    graders = [grader for results in panel if (grader := setting(results, "grader"))]
+    if any(grader != graders[0] for grader in graders):
+        notes.append("the runs had different graders.")
+    return notes
 
 
 def apply_splits(task: Task, splits: SplitFile) -> tuple[Task, list[str]]:

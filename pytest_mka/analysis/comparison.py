@@ -1,0 +1,115 @@
+"""Several runs side by side: a leaderboard, and a test of each pair."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from pytest_mka import text
+from pytest_mka.analysis.changes import Difference, Flip, differences, flips
+from pytest_mka.analysis.effort import Effort, mean_effort
+from pytest_mka.analysis.intervals import Estimate, families
+from pytest_mka.analysis.pairing import Pairing, Side
+from pytest_mka.analysis.scores import estimate_wsrs
+from pytest_mka.analysis.significance import ALPHA, FEWEST_TWO_SIDED, holm
+from pytest_mka.analysis.vision import Ablation, ablation, is_blind_twin
+from pytest_mka.analysis.wsr import METRICS, Metric, unscored_attempts
+from pytest_mka.errors import MkaError
+from pytest_mka.results import Results
+from pytest_mka.spend import Record
+
+
+class NotComparable(MkaError):
+    """The things to be compared have nothing in common."""
+
+
+class Standing(Record):
+    """A run over all of its own tasks."""
+
+    run: str
+    estimates: dict[Metric, Estimate]
+    effort: Effort
+
+
+class Pair(Difference):
+    p_holm: float
+    """Adjusted for all the pairs that are tested on this metric."""
+    significant: bool
+
+
+class Comparison(Record):
+    headline: Metric
+    """Climb if every run has it, and otherwise overall."""
+    leaderboard: list[Standing]
+    pairs: list[Pair]
+    indistinguishable: list[tuple[str, str]]
+    """On the headline metric."""
+    flips: list[Flip] | None
+    """None unless there are exactly two runs."""
+    ablations: list[Ablation]
+    notes: list[str]
+
+
+def compare(runs: Sequence[Results]) -> Comparison:
+    """Pairs follow the order of the runs, and each is the earlier minus the later."""
+    if len(runs) < 2 or len({run.run for run in runs}) < len(runs):
+        raise NotComparable("a comparison needs two or more runs, each with its own name.")
+    pairings = [Pairing(a, b) for a, b in combinations(map(Side, runs), 2)]
+    pairs = _adjusted([found for pairing in pairings for found in differences(pairing)])
+    if not pairs:
+        raise NotComparable(
+            "no two of these runs were scored on the same criteria of a task. "
+            "Run them on the same suite."
+        )
+    standings = [_standing(run) for run in runs]
+    has_climb = all(standing.estimates["climb"].tasks for standing in standings)
+    headline: Metric = "climb" if has_climb else "overall"
+    leading = [pair for pair in pairs if pair.metric == headline]
+    return Comparison(
+        headline=headline,
+        leaderboard=sorted(standings, key=lambda s: -(s.estimates[headline].value or 0)),
+        pairs=pairs,
+        indistinguishable=[(pair.a, pair.b) for pair in leading if not pair.significant],
+        flips=flips(pairings[0]) if len(runs) == 2 else None,
+        ablations=[ablation(a, b) for a, b in permutations(runs, 2) if is_blind_twin(b, of=a)],
+        notes=[*_incomplete(runs), *_mismatches(pairings), *_too_small(leading)],
+    )
+
+
+def _standing(results: Results) -> Standing:
+    estimates = estimate_wsrs(results.verdicts, families(results))
+    return Standing(run=results.run, estimates=estimates, effort=mean_effort(results))
+
+
+def _adjusted(found: Sequence[Difference]) -> list[Pair]:
+    pairs = []
+    for metric in METRICS:
+        family = [difference for difference in found if difference.metric == metric]
+        pairs += [
+            Pair(**dict(difference), p_holm=p_holm, significant=p_holm <= ALPHA)
+            for difference, p_holm in zip(family, holm([d.p_value for d in family]), strict=True)
+        ]
+    return pairs
+
+
+def _incomplete(runs: Sequence[Results]) -> Iterator[str]:
+    for run in runs:
+        if unscored := unscored_attempts(run.verdicts):
+            attempts = text.count(len(unscored), "attempt has", "attempts have")
+            yield f"{run.run} is incomplete: {attempts} no score."
+
+
+def _mismatches(pairings: Sequence[Pairing]) -> Iterator[str]:
+    for pairing in pairings:
+        if found := list(pairing.mismatches()):
+            yield f"{pairing.a.results.run} and {pairing.b.results.run}: {'; '.join(found)}."
+
+
+def _too_small(pairs: Sequence[Pair]) -> Iterator[str]:
+    """The least two-sided p-value is 2 / 2**units, and Holm multiplies it by the pairs."""
+    needed = FEWEST_TWO_SIDED
+    while len(pairs) * 2 / 2**needed > ALPHA:
+        needed += 1
+    if pairs and (units := max(pair.units for pair in pairs)) < needed:
+        yield (
+            f"No difference could have been significant: with {text.count(len(pairs), 'pair')} "
+            f"that takes {needed} tasks or families, and there are {units}."
+        )

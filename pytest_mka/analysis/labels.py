@@ -1,0 +1,92 @@
+"""People's labels, and the choice of verdicts to ask them about."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TypeVar
+
+from pytest_mka.analysis.wsr import AttemptId
+from pytest_mka.results import Results, Verdict
+from pytest_mka.text import digest
+
+ItemId = tuple[str, int, str]
+"""Task, repeat and criterion."""
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Label:
+    """One rater's answer to whether a criterion's text is true of a submission."""
+
+    task: str
+    criterion: str
+    rater: str
+    met: bool | None
+    """None if it was left blank."""
+    repeat: int | None = None
+    """None stands for the first."""
+    note: str | None = None
+    key: str | None = None
+    """From `item_keys`, if the label came from a workbook of ours."""
+
+    @property
+    def item(self) -> ItemId:
+        return self.task, self.repeat or 1, self.criterion
+
+
+def item_of(verdict: Verdict) -> ItemId:
+    return verdict.task, verdict.repeat, verdict.criterion
+
+
+def is_graded(verdict: Verdict) -> bool:
+    """Whether a model decided it. Other tools' results do not say, and are taken to be so."""
+    return verdict.met is not None and verdict.judge in (None, "grader")
+
+
+def work_marks(results: Results) -> dict[AttemptId, str]:
+    """What tells one submission from another. No two attempts by a model take the same time."""
+    return {
+        (a.task, a.repeat): digest(a.files, a.turns, a.seconds if a.turns else None)
+        for a in results.attempts
+    }
+
+
+def item_keys(results: Results) -> dict[ItemId, str]:
+    """Each changes with the submission or the criterion, and gives away nothing about either."""
+    marks = work_marks(results)
+    # The letter keeps a spreadsheet from taking a key for a number.
+    return {
+        item_of(v): "k" + digest(v.digest, marks.get((v.task, v.repeat)), length=8)
+        for v in results.verdicts
+    }
+
+
+def sample_verdicts(
+    verdicts: Iterable[Verdict], size: int, attempts: int, seed: int = 0
+) -> list[Verdict]:
+    """As many of each weight as there are to be had, from at most so many attempts.
+
+    The draw never looks at `met`, and takes every task once before any task twice.
+    """
+    chance = random.Random(seed)
+    pool = sorted(verdicts, key=item_of)
+    repeats = defaultdict(list)
+    for task, repeat in sorted({(verdict.task, verdict.repeat) for verdict in pool}):
+        repeats[task].append((task, repeat))
+    chosen = set(_in_turn(list(repeats.values()), chance)[:attempts])
+    by_weight = defaultdict(list)
+    for verdict in pool:
+        if (verdict.task, verdict.repeat) in chosen:
+            by_weight[verdict.weight].append(verdict)
+    return sorted(_in_turn(list(by_weight.values()), chance)[:size], key=item_of)
+
+
+def _in_turn(piles: list[list[_Item]], chance: random.Random) -> list[_Item]:
+    """Shuffle the piles, and take one from each until all are empty."""
+    for pile in piles:
+        chance.shuffle(pile)
+    chance.shuffle(piles)
+    return [item for turn in zip_longest(*piles) for item in turn if item is not None]

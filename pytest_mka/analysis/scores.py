@@ -1,0 +1,122 @@
+"""One run's scores: in all, and by domain, occupation, tag and deliverable type."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from pytest_mka.analysis.effort import Effort, mean_effort
+from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
+from pytest_mka.analysis.repeats import Reliability, reliability
+from pytest_mka.analysis.tally import tally
+from pytest_mka.analysis.wsr import (
+    METRICS,
+    Metric,
+    regression_pass_rate,
+    scored_attempts,
+    task_wsrs,
+    unscored_attempts,
+)
+from pytest_mka.results import Coverage, Results, Verdict, Wsr
+from pytest_mka.spend import Record
+from pytest_mka.tasks.task import ANSWER
+
+_SAME_KIND = {
+    "xlsx": ("xls", "xlsm", "ods"),
+    "docx": ("doc", "odt"),
+    "pptx": ("ppt", "odp"),
+    "html": ("htm",),
+    "jpg": ("jpeg",),
+    "yaml": ("yml",),
+}
+_KIND = {other: kind for kind, others in _SAME_KIND.items() for other in others}
+
+
+class Group(Record):
+    name: str | None
+    """None for the tasks that do not say."""
+    estimates: dict[Metric, Estimate]
+
+
+class Score(Record):
+    run: str
+    complete: bool
+    unscored_attempts: int
+    criteria: Coverage | None
+    wsr: Wsr
+    estimates: dict[Metric, Estimate]
+    regression_pass_rate: float | None
+    effort: Effort
+    by: dict[str, list[Group]]
+    """Those of domain, occupation, tag and deliverable that the results record."""
+    reliability: Reliability | None
+
+
+def score(results: Results) -> Score:
+    """Everything is worked out from the verdicts, whatever totals the results state."""
+    counted = tally(results.run, results.verdicts, tasks=results.tasks)
+    estimates = estimate_wsrs(results.verdicts, families(results))
+    groups = {name: _groups(results, labels) for name, labels in _groupings(results).items()}
+    return Score(
+        run=results.run,
+        complete=bool(counted.complete),
+        unscored_attempts=len(unscored_attempts(results.verdicts)),
+        criteria=counted.criteria,
+        wsr=Wsr(**{metric: estimates[metric].value for metric in METRICS}),
+        estimates=estimates,
+        regression_pass_rate=regression_pass_rate(results.verdicts),
+        effort=mean_effort(results),
+        by={name: found for name, found in groups.items() if any(g.name for g in found)},
+        reliability=reliability(results),
+    )
+
+
+def estimate_wsrs(verdicts: Sequence[Verdict], family_of: Families) -> dict[Metric, Estimate]:
+    return {metric: estimate_mean(task_wsrs(verdicts, metric), family_of) for metric in METRICS}
+
+
+_Labels = Callable[[Verdict], Collection[str | None]]
+
+
+def _groupings(results: Results) -> dict[str, _Labels]:
+    domains = {task.id: task.domain for task in results.tasks}
+    occupations = {task.id: task.occupation for task in results.tasks}
+    deliverables = _deliverables(results)
+    return {
+        "domain": lambda verdict: [domains.get(verdict.task)],
+        "occupation": lambda verdict: [occupations.get(verdict.task)],
+        "tag": lambda verdict: set(verdict.tags),
+        "deliverable": lambda verdict: deliverables.get(verdict.task) or [None],
+    }
+
+
+def _groups(results: Results, labels: _Labels) -> list[Group]:
+    members = defaultdict(list)
+    # An attempt with an error is dropped first, or a tag that lacks the error would score it.
+    for verdicts in scored_attempts(results.verdicts).values():
+        for verdict in verdicts:
+            for label in labels(verdict):
+                members[label].append(verdict)
+    family_of = families(results)
+    return [
+        Group(name=name, estimates=estimate_wsrs(members[name], family_of))
+        for name in sorted(members, key=lambda name: (name is None, name))
+    ]
+
+
+def _deliverables(results: Results) -> Mapping[str, Collection[str]]:
+    """The rubric's targets come first, since they do not depend on what a model handed in."""
+    targets: dict[str, set[str]] = defaultdict(set)
+    for verdict in results.verdicts:
+        targets[verdict.task].update(verdict.target)
+    submitted: dict[str, set[str]] = defaultdict(set)
+    for attempt in results.attempts:
+        submitted[attempt.task].update(PurePosixPath(name).suffix for name in attempt.files)
+    return {
+        task: _kinds(named - {ANSWER}) or _kinds(named) or _kinds(submitted[task])
+        for task, named in targets.items()
+    }
+
+
+def _kinds(suffixes: Collection[str]) -> set[str]:
+    names = (suffix.lower().lstrip(".") for suffix in suffixes if suffix)
+    return {_KIND.get(name, name) for name in names}

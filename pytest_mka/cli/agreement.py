@@ -1,0 +1,45 @@
+"""`mka agreement`."""
+
+import argparse
+from pathlib import Path
+
+from pytest_mka.cli import analysing
+from pytest_mka.errors import SettingsError
+
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+_DISAGREEMENTS = 30
+
+
+def add_command(commands: analysing.Commands) -> None:
+    summary = "measure a grader against people's labels, or against another grader"
+    parser = analysing.add_analysis(commands, "agreement", summary, _run)
+    parser.add_argument("name", metavar="RUN", help=analysing.RUN_HELP)
+    parser.add_argument(
+        "labels",
+        metavar="LABELS",
+        nargs="+",
+        help="workbooks or CSV files with the columns task, criterion, rater, met and optionally "
+        "repeat; or the same run under another grader, as NAME@GRADER",
+    )
+    analysing.add_all_option(parser, _DISAGREEMENTS)
+
+
+def _run(args: argparse.Namespace) -> int:
+    from pytest_mka.analysis import agreement, grader_agreement
+    from pytest_mka.report.agreement_tables import agreement_lines
+    from pytest_mka.store.labels import read_labels
+
+    paths = [Path(argument) for argument in args.labels]
+    if all(map(_is_table, paths)):
+        [results] = analysing.read_runs([args.name], args.store, None)
+        found = agreement(results, [label for path in paths for label in read_labels(path)])
+    elif len(paths) == 1:
+        found = grader_agreement(*analysing.read_runs([args.name, *args.labels], args.store, None))
+    else:
+        raise SettingsError("name files of labels (.xlsx or .csv), or else one other run.")
+    return analysing.show(args, found.model_dump(), agreement_lines(found, args.limit))
+
+
+def _is_table(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix in _TABLES or (suffix != ".json" and path.is_file())

@@ -1,0 +1,63 @@
+"""`mka labels`."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from pytest_mka import text
+from pytest_mka.cli import analysing
+from pytest_mka.errors import FileError
+
+
+def add_command(commands: analysing.Commands) -> None:
+    summary = "write a blind workbook in which people judge a sample of a run"
+    parser = analysing.add_analysis(commands, "labels", summary, _run)
+    parser.add_argument("name", metavar="RUN", help=analysing.RUN_HELP)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a new .xlsx file")
+    for option, default, meaning in (
+        ("--size", 200, "rows to label, shared evenly among the weights"),
+        ("--attempts", 50, "the most submissions that a reviewer has to open"),
+    ):
+        about = f"{meaning}; default: {default}"
+        parser.add_argument(option, type=_count, default=default, metavar="N", help=about)
+    parser.add_argument("--seed", type=int, default=0, help="of the sample; default: 0")
+    parser.add_argument(
+        "--with-checks", action="store_true", help="also sample what no model decided"
+    )
+
+
+def _count(typed: str) -> int:
+    if not typed.isdecimal() or not int(typed):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number above 0.")
+    return int(typed)
+
+
+def _run(args: argparse.Namespace) -> int:
+    from pytest_mka.analysis.labels import is_graded, sample_verdicts
+    from pytest_mka.store.lookup import find_run
+    from pytest_mka.store.review import files_folder, write_review
+
+    run = find_run(args.name, args.store)
+    judged = [verdict for verdict in run.results.verdicts if verdict.met is not None]
+    pool = judged if args.with_checks else list(filter(is_graded, judged))
+    if not pool:
+        cure = "Add --with-checks to review the checks." if judged else "Grade the run first."
+        raise FileError(run.path, f"no verdict in it is a model's. {cure}")
+    sample = sample_verdicts(pool, args.size, args.attempts, args.seed)
+    copied = write_review(args.out, run, sample)
+    attempts = len({(verdict.task, verdict.repeat) for verdict in sample})
+    if copied < attempts:
+        analysing.warn(
+            f"the results do not say where the work of {text.count(attempts - copied, 'attempt')} "
+            "is kept. Give reviewers those deliverables yourself."
+        )
+    weights = Counter(f"{verdict.weight:g}" for verdict in sorted(sample, key=lambda v: -v.weight))
+    files = str(files_folder(args.out)) if copied else None
+    lines = [
+        f"Wrote {args.out}: {text.criteria(len(sample))} from {text.count(attempts, 'attempt')}.",
+        "By weight: " + ", ".join(f"{number:,} of {weight}" for weight, number in weights.items()),
+        "Give each reviewer a copy" + (f", with {files} beside it." if files else "."),
+        f"Then: mka agreement {args.name} COPY...",
+    ]
+    content = {"rows": len(sample), "attempts": attempts, "by_weight": weights, "files": files}
+    return analysing.show(args, content | {"out": str(args.out)}, map(text.one_line, lines))

@@ -1,0 +1,96 @@
+"""What `mka score` prints."""
+
+from collections.abc import Iterator, Sequence
+
+from pytest_mka import text
+from pytest_mka.analysis.intervals import sample_size
+from pytest_mka.analysis.jackknife import FEWEST_UNITS
+from pytest_mka.analysis.repeats import Reliability
+from pytest_mka.analysis.scores import Group, Score
+from pytest_mka.analysis.wsr import Metric
+from pytest_mka.report import figures
+from pytest_mka.report.tables import UNKNOWN, percent, table
+
+
+def score_lines(score: Score, limit: int) -> list[str]:
+    metrics = figures.scored_metrics(score.estimates)
+    sections = [list(_headline(score, metrics)), _effort(score)]
+    sections += [_groups(name, groups, metrics) for name, groups in score.by.items()]
+    estimates = [e for groups in score.by.values() for g in groups for e in g.estimates.values()]
+    if any(estimate.tasks and not estimate.interval for estimate in estimates):
+        sections.append(
+            [f"A group of fewer than {FEWEST_UNITS} independent tasks has no interval."]
+        )
+    if score.reliability:
+        sections += [list(_reliability(score.reliability)), _unstable(score.reliability, limit)]
+    return figures.paragraphs(sections)
+
+
+def _headline(score: Score, metrics: Sequence[Metric]) -> Iterator[str]:
+    overall = score.estimates["overall"]
+    yield f"{text.one_line(score.run)}: {sample_size(overall.tasks, overall.units)}, 95% intervals"
+    rows = [[f"{m.title()} WSR", figures.shown(score.estimates[m])] for m in metrics]
+    if score.regression_pass_rate is not None:
+        rows.append(["Regression pass rate", percent(score.regression_pass_rate)])
+    yield from table(rows, left=2)
+    for why in dict.fromkeys(score.estimates[metric].why_no_interval for metric in metrics):
+        if why:
+            yield f"No interval: {why}."
+    if score.unscored_attempts:
+        attempts = text.count(score.unscored_attempts, "attempt has", "attempts have")
+        yield f"INCOMPLETE: {attempts} no score. Run pytest again to retry."
+    if score.criteria and score.criteria.judged < score.criteria.total:
+        yield f"Partial score: {score.criteria.judged:,} of {text.criteria(score.criteria.total)}."
+    if len(metrics) == 1:
+        yield "No scored criterion has a split. Derive one with `mka split`."
+
+
+def _effort(score: Score) -> list[str]:
+    if not figures.is_known(score.effort):
+        return []
+    return table([["", *figures.EFFORT_HEADINGS], ["a task", *figures.effort_cells(score.effort)]])
+
+
+def _groups(name: str, groups: Sequence[Group], metrics: Sequence[Metric]) -> list[str]:
+    rows = [
+        [
+            text.one_line(group.name or UNKNOWN, 40),
+            str(group.estimates["overall"].tasks),
+            *(figures.shown(group.estimates[metric]) for metric in metrics),
+        ]
+        for group in groups
+    ]
+    return table([[name, "tasks", *metrics], *rows], left=2 + len(metrics))
+
+
+def _reliability(found: Reliability) -> Iterator[str]:
+    repeats = " to ".join(map(str, sorted({found.fewest_repeats, found.most_repeats})))
+    yield f"Reliability over {repeats} repeats of {text.count(found.tasks, 'task')}"
+    rows = [
+        [
+            metric,
+            " ".join(map(percent, spread.by_repeat.values())) or "-",
+            "-" if spread.between_repeats is None else f"{spread.between_repeats * 100:.1f}",
+            f"{spread.within_task * 100:.1f}",
+        ]
+        for metric, spread in found.spread.items()
+    ]
+    yield from table([["", "each repeat", "SD, points", "SD of one task"], *rows], left=2)
+    shares = ", ".join(f"{name} {percent(share)}" for name, share in found.weight)
+    yield f"Weight satisfied: {shares}."
+    if heavy := found.weight_5:
+        yield (
+            f"Of {text.criteria(heavy.criteria)} of weight 5, {percent(heavy.in_every_repeat)} "
+            f"were satisfied in every repeat, against {percent(heavy.in_one_repeat)} in one."
+        )
+
+
+def _unstable(found: Reliability, limit: int) -> list[str]:
+    if not found.unstable:
+        return []
+    rows = [
+        [f"{row.weight:g}", f"{row.satisfied}/{row.judged}", figures.named(row)]
+        for row in found.unstable[:limit]
+    ]
+    title = figures.counted("Least stable criteria", len(found.unstable), limit)
+    return [title, *table([["weight", "satisfied", "criterion"], *rows], left=3)]
