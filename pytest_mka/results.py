@@ -1,5 +1,7 @@
 """The results format: what `--mka-json` and a run's results.json hold."""
 
+import os
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
@@ -118,10 +120,13 @@ class TaskSummary(Record):
     family: str | None = None
     criteria: int | None = None
     """How many the rubric has, selected or not."""
+    file: str | None = None
+    """Its task file, relative to the project. Its node ids start with this."""
 
     @classmethod
-    def of(cls, task: Task) -> Self:
+    def of(cls, task: Task, project: Path) -> Self:
         return cls(
+            file=os.path.relpath(task.file, project),
             id=task.id,
             domain=task.domain,
             title=task.title,
@@ -144,6 +149,18 @@ class Coverage(Record):
     total: int
 
 
+class GateOutcome(Record):
+    holds: bool
+    explanation: str
+
+
+class Shard(Record):
+    number: int
+    of: int
+    suite: tuple[str, ...]
+    """The ids of the tasks of all the shards."""
+
+
 class Results(Record):
     """Only `format`, `run` and `verdicts` are needed, so other tools can write this too."""
 
@@ -153,6 +170,10 @@ class Results(Record):
     wsr: Wsr | None = None
     criteria: Coverage | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
+    options: tuple[str, ...] = ()
+    """The pytest options that lead to these attempts and verdicts again."""
+    gates: tuple[GateOutcome, ...] = ()
+    shard: Shard | None = None
     tasks: tuple[TaskSummary, ...] = ()
     verdicts: tuple[Verdict, ...]
     attempts: tuple[AttemptSummary, ...] = ()

@@ -29,11 +29,14 @@ class Settings:
     repeat: int
     votes: int
     gates: tuple[Gate, ...]
+    project: Path
     store: Path
     fresh: bool
     sandbox: str
     resources: Resources
     json: Path | None
+    options: tuple[str, ...]
+    """Those on the command line that decide which stored work is found."""
 
 
 def parse_count(typed: str) -> int:

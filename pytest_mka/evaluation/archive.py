@@ -27,8 +27,9 @@ def archive(run: Run, collected: Sequence[Checks], latest: Results) -> None:
                 verdicts += reader.verdicts(checks, repeat)
                 attempts += reader.attempts(checks, repeat)
         tasks = [task for task in earlier.tasks if task.id not in fresh]
-        tasks += [TaskSummary.of(checks.task) for checks in collected]
-        return tally(latest.run, verdicts, attempts, tasks, latest.settings)
+        tasks += [TaskSummary.of(checks.task, run.settings.project) for checks in collected]
+        results = tally(latest.run, verdicts, attempts, tasks, latest.settings)
+        return results.model_copy(update={"options": latest.options, "shard": latest.shard})
 
     grader = run.settings.grader
     run.folder.update_results(grader.name if grader else "none", update)

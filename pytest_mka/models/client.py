@@ -63,12 +63,15 @@ class Client:
             self._model.close()
 
     def _request(self, request: Request) -> Reply:
+        import httpx2
+
         self._model = self._model or _connect(self.spec)
         started = time.monotonic()
         try:
             reply = self._model.reply(request)
-        except json.JSONDecodeError as error:
-            raise TransientFault(f"{self.spec.id} sent broken JSON: {error}") from None
+        except (httpx2.RequestError, json.JSONDecodeError) as error:
+            # The SDKs let these through when a reply's body breaks off.
+            raise TransientFault(f"{self.spec.id} sent a broken reply: {error}") from None
         if reply.ending == "done" and not reply.calls and not reply.text.strip():
             raise TransientFault(f"{self.spec.id} sent an empty reply", reply.tokens)
         cost = price(self.spec, reply.tokens)

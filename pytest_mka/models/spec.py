@@ -42,6 +42,12 @@ CHAT = Provider("chat", None, None, (), None, None)
 PROVIDERS = {provider.name: provider for provider in (ANTHROPIC, OPENAI, GEMINI, CHAT)}
 
 
+def without_secrets(url: str) -> str:
+    """A password or a key may be written into an address."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+
 @dataclass(frozen=True)
 class Prices:
     """Dollars per million tokens."""
@@ -82,9 +88,7 @@ class ModelSpec:
 
     @property
     def endpoint(self) -> str:
-        """The base URL without the parts that may hold a secret."""
-        url = urlsplit(self.base_url)
-        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
+        return without_secrets(self.base_url)
 
     def redact(self, text: str) -> str:
         url = urlsplit(self.base_url)

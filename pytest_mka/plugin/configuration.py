@@ -13,7 +13,7 @@ from pytest_mka import settings as parse
 from pytest_mka.analysis.gates import Gate
 from pytest_mka.errors import SettingsError, suggest
 from pytest_mka.models import catalog
-from pytest_mka.models.spec import ModelSpec
+from pytest_mka.models.spec import ModelSpec, without_secrets
 from pytest_mka.plugin.options import OPTIONS, given
 from pytest_mka.sandbox import kinds
 from pytest_mka.sandbox.base import Resources
@@ -46,6 +46,7 @@ def read_settings(config: pytest.Config) -> Settings:
         repeat=options.value("repeat", parse.parse_count),
         votes=options.value("votes", parse.parse_odd_count),
         gates=options.gates(),
+        project=options.project,
         store=options.store(),
         fresh=bool(given(config, "fresh")),
         sandbox=options.value("sandbox", _one_of(kinds.NAMES)),
@@ -55,6 +56,7 @@ def read_settings(config: pytest.Config) -> Settings:
             disk=options.value("disk-limit", parse.parse_bytes),
         ),
         json=options.output("json"),
+        options=tuple(options.shaping()),
     )
 
 
@@ -76,7 +78,7 @@ def _one_of(choices: Iterable[str]) -> Callable[[str], str]:
 class _Options:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._project = config.inipath.parent if config.inipath else config.invocation_params.dir
+        self.project = config.inipath.parent if config.inipath else config.invocation_params.dir
         try:
             self._catalog = catalog.read_definitions(config.getini("mka_models"))
         except SettingsError as error:
@@ -125,9 +127,9 @@ class _Options:
         return gates
 
     def store(self) -> Path:
-        store = self._path("store") or self._project / "mka-results"
+        store = self._path("store") or self.project / "mka-results"
         with self._blaming("store"):
-            if self._project.is_relative_to(store) or self._config.rootpath.is_relative_to(store):
+            if self.project.is_relative_to(store) or self._config.rootpath.is_relative_to(store):
                 raise SettingsError(f"{store} holds the project. Give the store its own folder.")
             if store.exists() and not store.is_dir():
                 raise SettingsError(f"{store} is a file. Name a folder.")
@@ -140,10 +142,17 @@ class _Options:
                 raise SettingsError(f"{path} is a folder. Name a file.")
         return path
 
+    def shaping(self) -> Iterator[str]:
+        for option in OPTIONS.values():
+            typed = self._config.getoption(option.ini)
+            if option.shapes and typed is not None:
+                value = without_secrets(typed) if option.metavar == "URL" else typed
+                yield f"--mka-{option.name}" + (f"={value}" if option.metavar else "")
+
     def _path(self, name: str) -> Path | None:
         """Relative to where it was written: the current folder, or the ini file's."""
         typed = self.optional(name, str)
-        base = self._config.invocation_params.dir if self._is_typed(name) else self._project
+        base = self._config.invocation_params.dir if self._is_typed(name) else self.project
         return Path(os.path.normpath(base / Path(typed).expanduser())) if typed else None
 
     def _is_typed(self, name: str) -> bool:

@@ -4,6 +4,20 @@ from typing import NamedTuple
 
 import pytest
 
+_ONLY_THIS_INVOCATION = (
+    *(
+        "baseline",
+        "budget",
+        "fail-under",
+        "fresh",
+        "html",
+        "json",
+        "markdown",
+        "retry-for",
+        "shard",
+    ),
+)
+
 
 class Option(NamedTuple):
     name: str
@@ -12,6 +26,11 @@ class Option(NamedTuple):
     help: str
     default: str | None = None
     repeatable: bool = False
+
+    @property
+    def shapes(self) -> bool:
+        """Whether it takes part in finding stored work."""
+        return self.name not in _ONLY_THIS_INVOCATION
 
     @property
     def ini(self) -> str:

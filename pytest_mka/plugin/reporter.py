@@ -131,7 +131,10 @@ class Reporter:
             state.settings.run,
             verdicts,
             self._attempts(self._plan) if self._plan else (),
-            (TaskSummary.of(checks.task) for checks in state.tasks.values()),
+            (
+                TaskSummary.of(checks.task, state.settings.project)
+                for checks in state.tasks.values()
+            ),
             state.run.identity if self._plan else {},
             state.settings.repeat,
         )

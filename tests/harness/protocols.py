@@ -149,7 +149,8 @@ class Responses:
     def read(self, body):
         only(
             body,
-            "model instructions input tools store prompt_cache_key max_output_tokens reasoning stream image",
+            "model instructions input tools store prompt_cache_key max_output_tokens reasoning "
+            "stream image",
         )
         require(body.get("reasoning", {}).get("effort") != "minimal", "unsupported effort")
         require(body["store"] is False, "this organisation stores nothing")

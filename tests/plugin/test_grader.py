@@ -196,8 +196,9 @@ def test_a_corrupt_file_is_a_fact_that_the_grader_is_told(project):
 
 def test_a_renderer_that_breaks_under_the_grader_is_our_error(project):
     project.task()
-    project.agent.script = steps(shell("echo '<p>Hi</p>' > output/page.html"), finish())
-    without_browser = "mka=$(which mka); PATH=/none $mka render submission/page.html --out /tmp/p"
+    without_browser = (
+        "echo '<p>Hi' > p.html; mka=$(which mka); PATH=/none $mka render p.html --out p"
+    )
     project.grader.script = steps(shell(without_browser), grade(unmet="abc"))
     result = project.run()
     result.assert_outcomes(errors=3)

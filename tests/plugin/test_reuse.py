@@ -136,7 +136,8 @@ def test_a_check_runs_again_when_anything_that_it_uses_changes(project, changed)
             from shared import SHARED
             from .helpers import HELPER
             def short(submission):
-                assert 1 + SHARED + HELPER + int(Path(__file__).with_name("limit.txt").read_text()) < 9
+                limit = int(Path(__file__).with_name("limit.txt").read_text())
+                assert 1 + SHARED + HELPER + limit < 9
         """,
         "helpers.py": "HELPER = 1",
         "limit.txt": "1",

@@ -128,7 +128,7 @@ class TestIsolation:
         assert sh(f"cat {tmp_path}/given.txt {__file__}").count("No such file") == 2
 
     def test_only_the_room_can_be_written(self, sh):
-        paths = "input/given.txt input/new /new $(python -c 'import site; print(site.getsitepackages()[0])')/new"
+        paths = "input/given.txt input/new /new $(dirname $(which python))/new"
         assert sh(f"touch {paths}").count("Read-only file system") == 4
 
     def test_commands_have_no_privileges(self, sh):

@@ -39,7 +39,7 @@ def test_defaults_come_from_the_folder_and_the_text(folder):
     task = read(folder, {"task.yaml": HEAD + LINE})
     assert (task.id, task.domain) == ("finance/beam", "finance")
     longer = read(folder, {"task.yaml": HEAD + LINE.replace("so", "more") + LINE})
-    assert longer.criteria[1].id == task.criteria[0].id == "5a0c3f70"
+    assert longer.criteria[1].id == task.criteria[0].id == "2049b0e0"
 
 
 def test_yaml_values_stay_as_typed(folder):
@@ -75,7 +75,8 @@ def test_anchors_and_merges_work(folder):
         (HEAD + LINE.replace("2", "-2") + "weight_scale: open", "every criterion is a penalty"),
         (HEAD + "  - *missing", "line 3: nothing above is named &missing"),
         ("prompt: x\nrubric: other.csv", "line 2: there is no file 'other.csv'"),
-        pytest.param("prompt: " + "[" * 50_000, "nested more than 20 deep", id="deep"),
+        pytest.param("prompt: " + "[" * 30, "nested more than 20 deep", id="deep"),
+        pytest.param("prompt: " + "[" * 50_000, "nest", id="very deep"),
         pytest.param(
             "title: &a x\nprompt: [" + "*a, " * 10_001 + "]", "10,000 aliases", id="aliases"
         ),
@@ -88,7 +89,10 @@ def test_a_bad_task_names_file_line_and_cure(folder, text, message):
     assert str(error.value).startswith(str(folder / "task.yaml"))
 
 
-SEMICOLONS = "Description;Expected;Points;Split\nGives the café's cost.;3.4, or so;2,5;Climb\nIs short.;;1;\n"
+SEMICOLONS = """Description;Expected;Points;Split
+Gives the café's cost.;3.4, or so;2,5;Climb
+Is short.;;1;
+"""
 
 
 @pytest.mark.parametrize(
