@@ -19,6 +19,7 @@ from .office_text.wording import quote
 Image.MAX_IMAGE_PIXELS = None
 
 _GEOTIFF_TAGS = {33550, 33922, 34264, 34735, 42113}
+_REJECTIONS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
 _DEEP_MODES = ("I", "F")
 _EXIF_FIELDS = ("Make", "Model", "DateTime", "Software", "ImageDescription", "Artist")
 
@@ -64,10 +65,11 @@ def _needs_gdal(path: Path) -> bool:
 
 
 @contextmanager
-def decoding() -> Iterator[None]:
+def decoding(*more_rejections: type[Exception]) -> Iterator[None]:
+    rejections: tuple[type[Exception], ...] = (*_REJECTIONS, *more_rejections)
     try:
         yield
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error) as error:
+    except rejections as error:
         raise Unreadable(f"it is corrupt: the image cannot be decoded ({error})") from error
 
 

@@ -29,7 +29,7 @@ def inspect(args: Namespace) -> str:
     if args.part is not None:
         parts = _named(parts, args.part)
     elif selection == Selection():
-        note = [f"a limit of our renderer: {note}"] if (note := document.note()) else []
+        note = [f"note: {note}"] if (note := document.note()) else []
         description = document.description
         parts.insert(0, Part("outline", "", [description.kind, *description.outline, *note]))
     if args.search is not None and not args.search.strip():

@@ -1,7 +1,7 @@
 """Images whose samples are measurements rather than colours: GeoTIFF, 16-bit, float, DICOM."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +119,12 @@ def _samples(raster: Any, bands: list[int]) -> Any:
     return numpy.ma.masked_invalid(abs(values) if values.dtype.kind == "c" else values, copy=False)
 
 
+def _decoding_dicom() -> AbstractContextManager[None]:
+    from pydicom.errors import BytesLengthException, InvalidDicomError
+
+    return decoding(BytesLengthException, InvalidDicomError, NotImplementedError, AttributeError)
+
+
 class DicomFrames(Frames):
     kind = "DICOM image"
 
@@ -127,8 +133,9 @@ class DicomFrames(Frames):
 
         self._path = path
         self.remarks = []
-        with decoding():
+        with _decoding_dicom():
             self._header = pydicom.dcmread(path, force=True, stop_before_pixels=True)
+            self._header.decode()  # Parses each element now, while we are watching for flaws.
             if "Rows" not in self._header or "Columns" not in self._header:
                 raise Unreadable("it is a DICOM file with no image in it, or it is corrupt")
             require_within_limit(self._header.Columns, self._header.Rows)
@@ -139,7 +146,7 @@ class DicomFrames(Frames):
 
         header = self._header
         colours = header.get("PhotometricInterpretation", "")
-        with decoding():
+        with _decoding_dicom():
             values = self._stored(index)
             if colours == "PALETTE COLOR":
                 values = apply_color_lut(values, header)
@@ -160,9 +167,9 @@ class DicomFrames(Frames):
         dataset.file_meta.setdefault("TransferSyntaxUID", pydicom.uid.ImplicitVRLittleEndian)
         try:
             return pixel_array(dataset, index=index)
-        except AttributeError as error:
-            raise Unreadable(f"it is corrupt: {error}") from error
         except RuntimeError as error:
+            if not dataset.file_meta.TransferSyntaxUID.is_valid:
+                raise Unreadable("it is corrupt: it does not name a way to decode it") from error
             raise RendererFault(f"we lack a decoder for its pixels: {error}") from error
 
     def _window(self) -> tuple[float, float] | None:

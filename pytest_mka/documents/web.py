@@ -239,6 +239,11 @@ class Drawing(_InBrowser):
     def page_count(self) -> int:
         return 1 if self._survey else 0
 
+    def has_unread_words(self) -> bool:
+        """Charting libraries draw letters as outlines."""
+        passages = self._survey["passages"]
+        return super().has_unread_words() or all(passage["hidden"] for passage in passages)
+
     def _size(self) -> str:
         return f"{self._survey['width']:g} × {self._survey['height']:g} px"
 

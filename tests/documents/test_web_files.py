@@ -60,8 +60,10 @@ def test_no_request_leaves_the_browser(mka, tmp_path, listener):
             fetch("http://{place}/data").catch(() => 0);
             new WebSocket("ws://{place}");
             navigator.sendBeacon("http://{place}/beacon");
-            const urls = ["stun:127.0.0.1:{datagrams.getsockname()[1]}", "turn:{place}?transport=tcp"];
-            const peer = new RTCPeerConnection({{iceServers: [{{urls, username: "a", credential: "b"}}]}});
+            const urls = ["stun:127.0.0.1:{datagrams.getsockname()[1]}"];
+            urls.push("turn:{place}?transport=tcp");
+            const iceServers = [{{urls, username: "a", credential: "b"}}];
+            const peer = new RTCPeerConnection({{iceServers}});
             peer.createDataChannel("");
             peer.setLocalDescription().then(() => ran.textContent = "all tried");
             </script>"""

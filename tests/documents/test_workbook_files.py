@@ -1,5 +1,4 @@
 import datetime
-import re
 import zipfile
 
 import openpyxl
@@ -43,6 +42,7 @@ def model(tmp_path_factory):
     sheet.append(["South", 800, "=B3*1.5"])
     sheet.append([datetime.date(2026, 3, 31), "=B2/0", "=SUMM(B2)", "=A4+1", "=B2>B3", "#N/A"])
     sheet.append(['=TEXTJOIN("+",TRUE,A2:A3)', "=B3/B2", datetime.time(9, 30), "=B2-1200"])
+    sheet["E5"], sheet["F5"] = "=SUM(B2", '=LEN(":)")'
     sheet["B2"].number_format, sheet["B5"].number_format = '"$"#,##0', "0.0%"
     sheet["D4"].number_format = "yyyy-mm-dd"
     sheet["A1"].font = Font(name="Georgia", size=14, bold=True, color="FFFFFF")
@@ -99,6 +99,7 @@ def test_cells_are_recalculated(mka, model):
     [
         'B2 1200 shown "$1,200" | C2 =B2*1.5 → 1800',
         "ERROR values: B4:C4, F4",
+        "unbalanced brackets, which LibreOffice mends but Excel rejects: E5\n",
         "style of A1: Georgia 14pt bold #FFFFFF, fill #254061",
         'format `"$"#,##0`',
         "frozen panes: 1 row and 1 column",
@@ -229,10 +230,8 @@ def test_a_workbook_saved_by_excel_keeps_its_data_table_and_shared_formulas(mka,
 
 def test_every_function_that_we_trust_is_known_to_libreoffice(mka, tmp_path):
     book = openpyxl.Workbook()
-    # openpyxl's list has a few fragments that are not functions.
-    for name in sorted(FORMULAE - {"ID", "REGISTER", "TYPE"} | functions._PREFIXED):
-        if re.fullmatch(r"[A-Z0-9.]+", name):
-            book.active.append([f"={name}(1)"])
+    for name in sorted(FORMULAE | functions._PREFIXED):
+        book.active.append([f"={name}(1)"])
     book.save(path := tmp_path / "functions.xlsx")
     cells = mka.fact(path, "cells")["Sheet"].values()
     assert len(cells) > 350

@@ -8,7 +8,7 @@ from ..description import Description, Part
 from ..formats import Format
 from ..office_text.wording import count, label, listed, quote, when
 from . import notes, settings
-from .formulas import readable
+from .formulas import is_unbalanced, readable
 from .functions import with_prefixes
 from .grid import EVERYWHERE, Area, Position, address, rectangles
 from .model import Book, Cell, Error, Sheet, Value
@@ -23,6 +23,9 @@ _CELLS_PER_LINE = 20
 _ERROR_MEANINGS = {"Err:522": " (circular reference)", "Err:523": " (does not converge)"}
 _FLAGS: dict[str, Callable[[Cell], object]] = {
     "ERROR values": lambda cell: isinstance(cell.value, Error),
+    "formulas with unbalanced brackets, which LibreOffice mends but Excel rejects": (
+        lambda cell: cell.formula and is_unbalanced(cell.formula)
+    ),
     "values unknown to us, through no fault of the file": lambda cell: not cell.known,
     "stored values that recalculation changes": lambda cell: _is_stale(cell) and cell.stored != 0,
     "results stored as 0, as some libraries do until Excel recalculates": (
@@ -184,8 +187,9 @@ def _entry(book: Book, cell: Cell) -> str:
 
 
 def _flags(cells: dict[Position, Cell]) -> Iterator[str]:
+    notable = {p: c for p, c in cells.items() if c.is_computed or isinstance(c.stored, Error)}
     for words, applies in _FLAGS.items():
-        if places := [position for position, cell in cells.items() if applies(cell)]:
+        if places := [position for position, cell in notable.items() if applies(cell)]:
             yield f"{words}: {_some(places)}"
     if empty := sum(cell.is_computed and cell.stored is None for cell in cells.values()):
         yield f"formulas with no stored value, which Excel calculates on opening: {empty}"

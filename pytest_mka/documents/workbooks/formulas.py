@@ -40,6 +40,11 @@ def without_text(formula: str) -> str:
     return re.sub(_TEXT, '""', formula)
 
 
+def is_unbalanced(formula: str) -> bool:
+    bare = re.sub(rf"{_TEXT}|\[[^\[\]]*\]|{_QUOTED}", "", formula)
+    return bare.count("(") != bare.count(")")
+
+
 class References:
     """Resolves the ranges, names and tables in a workbook's formulas."""
 
