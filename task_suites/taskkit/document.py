@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
-from reportlab import platypus
+from reportlab import platypus, rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -68,6 +68,7 @@ class Document:
         self._story.append(platypus.Image(png, TEXT_WIDTH, TEXT_WIDTH * image.height / image.width))
 
     def save(self, path: Path) -> None:
+        rl_config.useA85 = 0  # Seven-bit streams would be a quarter larger.
         template = platypus.SimpleDocTemplate(
             str(path),
             pagesize=A4,

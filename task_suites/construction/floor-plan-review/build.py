@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from recipes.floor_plan_review import code_extract, drawings, reference, rubric
+from recipes.floor_plan_review import code_extract, drawings, reference, rubric, twins
 from recipes.floor_plan_review.case import invent
 from taskkit.building import prepare
 
@@ -15,6 +15,6 @@ def build(seed: int, folder: Path) -> None:
     drawings.write_door_schedule(case.design, inputs / "door_schedule.png")
     drawings.write_application(case, random, inputs / "application_form.jpg")
     code_extract.write_code_extract(inputs / "code_extract.pdf")
-    reference.write_report(case, solution / "plan_review.pdf")
-    (solution / "answer.md").write_text(reference.answer(case), encoding="utf-8")
+    reference.write(case, solution)
+    twins.write_twins(case, folder)
     rubric.task(case).write(folder)

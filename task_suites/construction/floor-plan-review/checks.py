@@ -24,12 +24,22 @@ def revision(submission: Submission) -> None:
 
 def occupant_load(submission: Submission) -> None:
     found = _register_entry(submission, "Hall occupant load", r"(\d+)")
-    _assert_close(found, **EXPECTED["occupant_load"])
+    _assert_close(found, **EXPECTED["occupant-load"])
+
+
+def building_load(submission: Submission) -> None:
+    found = _register_entry(submission, "Building occupant load", r"(\d+)")
+    _assert_close(found, **EXPECTED["building-load"])
 
 
 def corridor_width(submission: Submission) -> None:
     found = _register_entry(submission, "Narrowest corridor width", r"(\d[\d,\s]*(?:\.\d+)?)\s*mm")
-    _assert_close(found, **EXPECTED["corridor_mm"])
+    _assert_close(found, **EXPECTED["corridor-width"])
+
+
+def dead_end_length(submission: Submission) -> None:
+    found = _register_entry(submission, "Dead end length", r"(\d+(?:\.\d+)?)\s*m(?:etres|eters)?")
+    _assert_close(found, **EXPECTED["dead-end-length"])
 
 
 def decision(submission: Submission) -> None:
@@ -40,7 +50,7 @@ def decision(submission: Submission) -> None:
 def _register_entry(submission: Submission, label: str, pattern: str) -> str:
     """The value on the last line with this label, whatever Markdown is around it."""
     plain = re.sub(r"[*_`]", "", submission.answer)
-    entries = re.findall(rf"(?im)^[^a-z\n]*{label}\s*:(.*)$", plain)
+    entries = re.findall(rf"(?im)^[^a-z\n]*{label.replace(' ', '[ -]')}\s*:(.*)$", plain)
     assert entries, f"the reply has no '{label}:' line"
     entry = entries[-1].strip()
     # A remark may follow the value, but not a second value offered in its place.
@@ -52,4 +62,4 @@ def _register_entry(submission: Submission, label: str, pattern: str) -> str:
 
 def _assert_close(text: str, value: float, within: float) -> None:
     found = float(re.sub(r"[,\s]", "", text))
-    assert abs(found - value) <= within, f"the reply gives {found:g}, not {value}"
+    assert round(abs(found - value), 9) <= within, f"the reply gives {found:g}, not {value}"

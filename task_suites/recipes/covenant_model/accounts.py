@@ -6,9 +6,6 @@ from random import Random
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
-from taskkit.paper import Paper
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_pdf
 
 from recipes.covenant_model.case import (
     BORROWER,
@@ -20,6 +17,9 @@ from recipes.covenant_model.case import (
     Debt,
     Quarter,
 )
+from taskkit.paper import Paper
+from taskkit.pen import Pen
+from taskkit.scan import scan_to_pdf
 
 LEFT, RIGHT, TOP, ROW, COLUMN = 20, 174, 72, 9, 22
 TOTALS = (
@@ -116,13 +116,24 @@ def _debt_page(case: Case, random: Random) -> Paper:
         "4.  Held in escrow for the landlord's dilapidations claim; locked until June 2027.",
         "     The company has no other bank accounts.",
     ]
-    paper.lines((LEFT, 156), notes)
+    paper.lines((LEFT, 166), notes)
+    _unapproved_alteration(case, Pen(paper, random))
     paper.text((LEFT, 200), f"Approved for delivery to the bank on behalf of {BORROWER}.")
     for x, caption, entry in ((LEFT, "Finance Director", "R.T."), (100, "Date", "22/10/26")):
         paper.line((x, 222), (x + 60, 222))
         paper.text((x, 227), caption, 9)
         Pen(paper, random).write((x + 8, 220), entry, 5)
     return paper
+
+
+def _unapproved_alteration(case: Case, pen: Pen) -> None:
+    change = case.altered_revolver - case.september.debt.revolver
+    # Underlined, not struck out: the printed figure is the one that counts, so it stays legible.
+    pen.strike((RIGHT - 10, TOP + ROW + 1.6), 13)
+    pen.write((RIGHT + 4, TOP + ROW), _accounting(case.altered_revolver), 3.8)
+    slip = "understated" if change > 0 else "overstated"
+    pen.write((72, 147), f"Revolver {slip} by {abs(change):,}.")
+    pen.write((140, 155), "D.W. 23/10/26", 3.6)
 
 
 def _headed_page(title: str, number: int) -> Paper:

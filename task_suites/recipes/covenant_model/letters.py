@@ -1,19 +1,25 @@
-"""The typeset inputs: the facility letter's rules, and an early estimate that is superseded."""
+"""The facility letter, a request to amend it, and an early estimate that is superseded."""
 
 from pathlib import Path
-
-from taskkit.document import Document
-from taskkit.fonts import SERIF
+from random import Random
+from textwrap import wrap
 
 from recipes.covenant_model.case import (
     BORROWER,
     EXCEPTIONAL_CAP,
     LENDER,
     LIMIT_STEP,
+    MARGINS,
     MINIMUM_CASH,
     MINIMUM_COVER,
+    RAISED_CAP,
     Case,
 )
+from taskkit.document import Document
+from taskkit.fonts import SERIF
+from taskkit.paper import Paper
+from taskkit.pen import Pen
+from taskkit.scan import scan_to_jpeg
 
 DEFINITIONS = (
     "<b>Relevant Period</b> means the four financial quarters ending on a Test Date. A "
@@ -29,11 +35,11 @@ DEFINITIONS = (
 )
 TESTING = (
     "The covenants are tested on the final management accounts that the Borrower's Finance "
-    "Director has signed, including any alteration that the Finance Director has initialled, and "
-    "for clause 13.3 on the Borrower's treasury reports.",
+    "Director has signed, and for clause 13.3 on the Borrower's treasury reports. An alteration "
+    "by hand counts only if it bears the Finance Director's own initials.",
     "Failure to meet any covenant in clause 13 is an Event of Default. The Bank may then, by "
-    "notice, refuse further drawings or demand repayment. A waiver binds the Bank only if it is "
-    "given in writing.",
+    "notice, refuse further drawings or demand repayment. A waiver or amendment binds the Bank "
+    "only so far as the Bank has agreed to it in writing.",
 )
 
 
@@ -42,16 +48,53 @@ def write_facility_letter(case: Case, path: Path) -> None:
     letter.heading("Facility letter dated 14 March 2024", 15)
     letter.paragraph(
         f"Term and revolving facilities made available by {LENDER} (the <b>Bank</b>) to "
-        f"{BORROWER} (the <b>Borrower</b>). Extract of clauses 12 to 14."
+        f"{BORROWER} (the <b>Borrower</b>). Extract of clauses 12 to 15."
     )
     letter.heading("12. Financial definitions")
     for number, text in enumerate(DEFINITIONS, 1):
         letter.clause(f"12.{number}", text)
-    _covenants(letter, case.september.limit)
+    _covenants(letter, case.june.limit - LIMIT_STEP)
     letter.heading("14. Testing and default")
     for number, text in enumerate(TESTING, 1):
         letter.clause(f"14.{number}", text)
+    _margin_grid(letter)
     letter.save(path)
+
+
+def write_request(case: Case, random: Random, path: Path) -> None:
+    """Only the bank's ticks tell which of the two requests it agreed to."""
+    paper = Paper((210, 230))
+    pen = Pen(paper, random)
+    paper.text((20, 22), BORROWER.upper(), 15, bold=True)
+    paper.line((20, 26), (190, 26), weight=0.6)
+    paper.lines((20, 36), [f"The Relationship Director, {LENDER}", "8 September 2026"], 10)
+    paper.text((20, 54), "Facility letter CB/2024/0318: request for amendment", 11, bold=True)
+    opening = (
+        "Closing the Fenny Orrel site has cost more than we planned. We ask the Bank to agree to "
+        "the following changes, for the 30 September 2026 Test Date only."
+    )
+    paper.lines((20, 63), wrap(opening, 100), 10)
+    requests = [
+        f"A.  In clause 12.2(b), the limit on exceptional costs becomes £{RAISED_CAP},000.",
+        f"B.  In clause 13.1, the maximum ratio stays at {case.june.limit:.2f} : 1.",
+    ]
+    paper.lines((28, 80), requests, 10)
+    paper.text((20, 98), "All other terms are unchanged. Please mark and return this letter.")
+    pen.write((24, 114), "R.T.", 5)
+    paper.text((20, 121), "Finance Director")
+    paper.box((20, 134), (170, 74), weight=0.4)
+    paper.text((26, 144), f"Reply of {LENDER}, under clause 14.2", bold=True)
+    for y, name, agreed in ((158, "A", case.cap_raised), (171, "B", case.limit_held)):
+        paper.text((26, y), f"Request {name}")
+        for x, caption in ((80, "Agreed"), (125, "Declined")):
+            paper.box((x, y - 4), (5, 5))
+            paper.text((x + 8, y), caption)
+        pen.tick((82.5 if agreed else 127.5, y - 1.5))
+    for x, caption, entry in ((26, "Authorised signatory", "H.A."), (110, "Date", "18/9/26")):
+        paper.line((x, 195), (x + 60, 195))
+        paper.text((x, 200), caption, 9)
+        pen.write((x + 8, 193), entry, 5)
+    path.write_bytes(scan_to_jpeg(paper, random))
 
 
 def write_flash_report(case: Case, path: Path) -> None:
@@ -75,6 +118,20 @@ def write_flash_report(case: Case, path: Path) -> None:
         "Management accounts will follow later this month."
     )
     flash.save(path)
+
+
+def _margin_grid(letter: Document) -> None:
+    letter.heading("15. Margin")
+    letter.clause(
+        "15.1",
+        "For the quarter after each Test Date, whether or not the covenants are met, the margin "
+        "is the highest in this table that applies to the leverage on that Test Date:",
+    )
+    bands = [
+        (f"Above {floor:.2f} : 1" if floor else "Otherwise", f"{margin:.2f}%")
+        for floor, margin in MARGINS.items()
+    ]
+    letter.table([("Leverage", "Margin a year"), *bands], (105, 35))
 
 
 def _covenants(letter: Document, limit: float) -> None:

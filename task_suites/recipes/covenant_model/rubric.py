@@ -1,224 +1,295 @@
 """The brief and the criteria."""
 
-from taskkit.rubric import Criterion, Task
+from functools import partial
 
 from recipes.covenant_model.case import (
     BORROWER,
-    CHART_TOLERANCE,
-    EXCEPTIONAL_CAP,
-    HEADROOM_TOLERANCE,
+    FALLS,
     LENDER,
     MINIMUM_CASH,
+    MINIMUM_COVER,
     RATIO_TOLERANCE,
-    SUM_TOLERANCE,
     Case,
     Period,
     pounds,
 )
+from recipes.covenant_model.cells import figures
+from taskkit.rubric import Criterion, Task
 
-WORKBOOK, ANSWER, VISUAL = (".xlsx",), ("answer",), ("visual",)
+MAXIMUM_WORDS = 300
 PROMPT = f"""\
 You are a credit analyst at {LENDER}. I need the 30 September 2026 (Q3) covenant test
-for {BORROWER}. The input folder holds our model, the facility terms and all that
-the borrower has sent us this quarter.
+for {BORROWER}. The input folder holds our model, the facility terms and this
+quarter's papers from the borrower's file.
 
 Complete the shaded cells on the Inputs and Covenants sheets of covenant_model.xlsx, and return
-it under the same name. Keep every sheet, row and column where it is, and keep amounts in £000.
-Whatever is calculated must be a live formula, so that I can flex the inputs. Each result should
-read PASS or BREACH. On the Notes sheet, record which documents you relied on or set aside, and
-any figure that needed judgement.
+it under the same name. Keep every sheet, row and column where it is, leave the earlier quarters
+alone, and follow June's units, signs and number formats. Whatever is calculated must be a live,
+unrounded formula, so that I can flex the inputs. Each result should read PASS or BREACH.
 
-In your reply, give me each covenant's figure and result, the EBITDA headroom on leverage, the
-date on which cash was lowest, and what you recommend that we do next.
+On the Notes sheet, record which documents you relied on or set aside and where you found the
+lowest cash. Give your reason for each figure, limit or alteration that you accepted, rejected,
+capped or left out. I will print it, so every note must be readable in full.
+
+Add a sheet named Sensitivity, with a table of leverage and its result if EBITDA were 0%, 5%, 10%,
+15% and 20% lower and Net Debt unchanged. Under it put an Excel line chart of those figures
+against the covenant limit, with a title, axis titles and a legend.
+
+Open your reply with whether the borrower complies. Then give each covenant's result, the leverage
+figure, the date on which cash was lowest, any alteration to the accounts that swings a result,
+whether there is an Event of Default, and what you recommend that we do next. Keep the whole reply
+to {MAXIMUM_WORDS} words or fewer.
 """
+VISUAL = ("visual",)
+
+_routine = partial(Criterion, split="regression", target=(".xlsx",))
+_seen = partial(Criterion, split="climb", target=(".xlsx",), tags=VISUAL)
+_replied = partial(Criterion, split="regression", target=("answer",))
+_concluded = partial(Criterion, split="climb", target=("answer",), tags=VISUAL)
 
 
 def task(case: Case) -> Task:
     period = case.september
+    cells = figures(period)
     return Task(
         id="finance/covenant-model",
         title="Covenant headroom model",
         occupation="Credit analyst",
         prompt=PROMPT,
-        rubric=[*_checked(period), *_workings(case), *_conclusions(case)],
-        expected={
-            "leverage": {"value": round(period.leverage, 2), "within": RATIO_TOLERANCE},
-            "limit": {"value": period.limit, "within": 0.001},
-            "ebitda": {"value": period.ebitda, "within": SUM_TOLERANCE},
-            "net_debt": {"value": period.debt.net, "within": SUM_TOLERANCE},
-            "lowest_cash": {"value": period.lowest_cash, "within": CHART_TOLERANCE},
-        },
+        rubric=[
+            *(figure.criterion for figure in cells),
+            *_craft(),
+            *_notes(case),
+            *_sensitivity(period),
+            *_results(period),
+            *_advice(case),
+        ],
+        expected={"words": MAXIMUM_WORDS} | {figure.id: figure.expected for figure in cells},
     )
 
 
-def _checked(period: Period) -> list[Criterion]:
+def _craft() -> list[Criterion]:
     return [
-        Criterion(
-            "leverage-q3",
-            "Covenants!D14 gives Q3 net leverage.",
-            f"{period.leverage:.2f}x, within {RATIO_TOLERANCE}",
-            weight=5,
-            split="climb",
-            target=WORKBOOK,
-            tags=VISUAL,
-            check="leverage_q3",
+        _routine(
+            "workings-live",
+            "September's EBITDA and Net Debt are built up by live formulas.",
+            "Each of Covenants!D5 to D12 is a formula that refers to other cells",
+            3,
+            check="workings_live",
         ),
-        Criterion(
-            "leverage-formula",
-            "Covenants!D14 is a live formula.",
-            "A formula that refers to other cells and gives a number, such as =D12/D9",
-            weight=2,
-            split="regression",
-            target=WORKBOOK,
-            check="leverage_formula",
+        _routine(
+            "ratios-live",
+            "September's ratios and headrooms are live formulas.",
+            "Covenants!D14, D16, D20 and D28 each refer to other cells",
+            2,
+            check="ratios_live",
         ),
-        Criterion(
-            "leverage-limit",
-            "Covenants!D15 gives the maximum leverage for 30 September 2026.",
-            f"{period.limit:.2f}x exactly",
-            weight=2,
-            split="regression",
-            target=WORKBOOK,
-            check="leverage_limit",
-        ),
-        Criterion(
-            "ebitda",
-            "Covenants!D9 gives EBITDA for the four quarters to 30 September 2026.",
-            f"{period.ebitda:,} (£000), within {SUM_TOLERANCE}",
-            weight=4,
-            split="climb",
-            target=WORKBOOK,
-            tags=VISUAL,
-            check="ebitda",
-        ),
-        Criterion(
-            "net-debt",
-            "Covenants!D12 gives Net Debt at 30 September 2026.",
-            f"{period.debt.net:,} (£000), within {SUM_TOLERANCE}",
-            weight=3,
-            split="regression",
-            target=WORKBOOK,
-            tags=VISUAL,
-            check="net_debt",
-        ),
-        Criterion(
-            "lowest-cash",
-            "Covenants!D24 gives the lowest Friday Cash of the quarter.",
-            f"{period.lowest_cash:,} (£000), within {CHART_TOLERANCE}",
-            weight=3,
-            split="climb",
-            target=WORKBOOK,
-            tags=VISUAL,
-            check="lowest_cash",
-        ),
-    ]
-
-
-def _workings(case: Case) -> list[Criterion]:
-    printed, amended = case.as_printed.quarters[-1], case.quarters[-1]
-    incurred = case.september.total("exceptional")
-    return [
-        Criterion(
-            "pen-correction",
-            "The Notes sheet records that Q3 profit follows a handwritten amendment.",
-            f"Q3 operating profit is the amended {pounds(amended.operating_profit)}, not the "
-            f"printed {pounds(printed.operating_profit)}. The note need not quote the figures.",
-            weight=3,
-            split="climb",
-            target=WORKBOOK,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "flash-set-aside",
-            "The Notes sheet says that the flash report was set aside.",
-            "The flash report of 5 October 2026 is called superseded, an estimate or not used",
-            weight=1,
-            split="regression",
-            target=WORKBOOK,
-        ),
-        Criterion(
-            "exceptional-cap",
-            "The September column of the Covenants sheet caps the exceptional costs added back.",
-            f"{EXCEPTIONAL_CAP} (£000) exactly, not the {incurred} incurred",
-            weight=2,
-            split="regression",
-            target=WORKBOOK,
-        ),
-        Criterion(
+        _routine(
             "results-live",
-            "The three September results on the Covenants sheet are formulas.",
-            "D17, D22 and D26 each compare a figure with its threshold; none is typed text",
-            weight=2,
-            split="regression",
-            target=WORKBOOK,
+            "September's three results are formulas that give PASS or BREACH.",
+            "Covenants!D17, D22 and D26 each refer to other cells, and give one of the two words",
+            2,
+            check="results_live",
+        ),
+        _routine(
+            "number-formats",
+            "The September column of the Covenants sheet is filled in and formatted like June's.",
+            "Whole amounts with thousands separators, ratios to two decimals, the margin as a "
+            "percentage, and no error values or ####",
+            1,
         ),
     ]
 
 
-def _conclusions(case: Case) -> list[Criterion]:
-    period = case.september
-    leverage, _, cash = period.results.values()
-    side = "a shortfall" if period.headroom < 0 else "a surplus"
+def _notes(case: Case) -> list[Criterion]:
+    reply = {True: "agreed to", False: "declined"}
     return [
-        Criterion(
+        _seen(
+            "note-stock",
+            "The Notes sheet accepts the handwritten stock amendment to Q3 profit.",
+            "It counts because the Finance Director (R.T.) initialled it",
+            3,
+        ),
+        _seen(
+            "note-revolver",
+            "The Notes sheet rejects the handwritten alteration to the revolving facility.",
+            "It does not count because its initials (D.W.) are not the Finance Director's",
+            3,
+        ),
+        _seen(
+            "note-cap-request",
+            "The Notes sheet records the bank's reply on the cap on exceptional costs.",
+            f"The bank {reply[case.cap_raised]} the request to raise it",
+            2,
+        ),
+        _seen(
+            "note-limit-request",
+            "The Notes sheet records the bank's reply on the leverage limit.",
+            f"The bank {reply[case.limit_held]} the request to keep it at June's level",
+            2,
+        ),
+        _routine(
+            "note-shareholder-loan",
+            "The Notes sheet says why the shareholder loan is left out of Borrowings.",
+            "It is subordinated to the bank",
+            2,
+        ),
+        _routine(
+            "note-escrow",
+            "The Notes sheet says why the deposit account is left out of Cash.",
+            "It is in escrow, so cannot be withdrawn on demand",
+            2,
+        ),
+        _seen(
+            "note-chart-line",
+            "The Notes sheet says which line of the treasury chart gave the lowest cash.",
+            "Current accounts only, not all accounts",
+            1,
+        ),
+        _routine(
+            "note-flash",
+            "The Notes sheet says that the flash report was set aside.",
+            "The flash report is called superseded, an estimate or not used",
+            1,
+        ),
+        _routine(
+            "notes-readable",
+            "Every September note can be read in full on the rendered Notes sheet.",
+            "There are September notes, and none is cut off by its row, its column or the page",
+            1,
+            tags=VISUAL,
+        ),
+    ]
+
+
+def _sensitivity(period: Period) -> list[Criterion]:
+    series = ", ".join(f"{period.stressed(fall):.2f}x at {fall}%" for fall in FALLS)
+    first = next(fall for fall in FALLS if period.stressed(fall) > period.limit)
+    return [
+        _seen(
+            "sensitivity-values",
+            "The Sensitivity table gives leverage at each fall in EBITDA.",
+            f"{series}; each within {RATIO_TOLERANCE}",
+            3,
+        ),
+        _seen(
+            "sensitivity-results",
+            "The Sensitivity table shows where the leverage covenant is breached.",
+            f"PASS with no fall, and BREACH from a fall of exactly {first}% onwards"
+            if first
+            else "BREACH in every case, even with no fall",
+            2,
+        ),
+        _routine(
+            "sensitivity-live",
+            "The leverage figures of the Sensitivity table are live formulas.",
+            "They lead back to the model's EBITDA and Net Debt; none is typed",
+            2,
+        ),
+        _routine(
+            "chart-native",
+            "The Sensitivity sheet has an Excel line chart of leverage against the fall in EBITDA.",
+            "A chart object that draws on the table's cells, not a pasted picture",
+            2,
+        ),
+        _routine(
+            "chart-limit",
+            "The chart shows the covenant limit.",
+            "A level line of its own, at the limit that the workbook uses",
+            2,
+            tags=VISUAL,
+        ),
+        _routine("chart-title", "The chart has a title.", "It says what is plotted", 1),
+        _routine(
+            "chart-axis-titles",
+            "Both of the chart's axes have titles.",
+            "One names the fall in EBITDA, and the other leverage or its ratio",
+            1,
+            tags=VISUAL,
+        ),
+        _routine(
+            "chart-legend",
+            "The chart's legend tells its lines apart.",
+            "It names leverage and the limit, rather than Series1 and Series2",
+            1,
+            tags=VISUAL,
+        ),
+    ]
+
+
+def _results(period: Period) -> list[Criterion]:
+    leverage, cover, cash = period.results.values()
+    return [
+        _concluded(
             "leverage-result",
             "The reply reaches the right result on the leverage covenant.",
-            f"{leverage}, against a maximum of {period.limit:.2f}x. It must be the result "
-            "adopted, not one of several offered.",
-            weight=5,
-            split="climb",
-            target=ANSWER,
-            tags=VISUAL,
+            f"{leverage}. It must be the result adopted, not one of several offered.",
+            5,
         ),
-        Criterion(
-            "ebitda-headroom",
-            "The reply gives the EBITDA headroom on the leverage covenant.",
-            f"{pounds(period.headroom)} ({side}), within {pounds(HEADROOM_TOLERANCE)}",
-            weight=3,
-            split="climb",
-            target=ANSWER,
+        _concluded(
+            "reply-leverage",
+            "The reply adopts the right leverage figure.",
+            f"{period.leverage:.2f}x, within {RATIO_TOLERANCE}. Mentioning it while going by "
+            "another figure does not count.",
+            3,
         ),
-        Criterion(
-            "interest-cover",
-            "The reply gives interest cover at 30 September 2026.",
-            f"{period.cover:.2f}x, within {RATIO_TOLERANCE}",
-            weight=3,
-            split="climb",
-            target=ANSWER,
+        _replied(
+            "cover-result",
+            "The reply reaches the right result on the interest cover covenant.",
+            f"{cover}, against a minimum of exactly {MINIMUM_COVER:.2f}x",
+            2,
         ),
-        Criterion(
+        _concluded(
             "cash-result",
             "The reply reaches the right result on the minimum cash covenant.",
-            f"{cash}, against a minimum of {pounds(MINIMUM_CASH)}",
-            weight=4,
-            split="climb",
-            target=ANSWER,
-            tags=VISUAL,
+            f"{cash}, against a minimum of exactly {pounds(MINIMUM_CASH)}",
+            5,
         ),
-        Criterion(
-            "lowest-cash-date",
-            "The reply names the Friday on which cash was lowest.",
-            f"{case.lowest_friday} exactly; the year may be left out",
-            weight=1,
-            split="regression",
-            target=ANSWER,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "next-step",
-            "The reply recommends a next step that suits the borrower's true position.",
-            _next_step(period),
-            weight=2,
-            split="regression",
-            target=ANSWER,
+        _concluded(
+            "default",
+            "The reply says rightly whether there is an Event of Default.",
+            "There is one" if period.breached else "There is none",
+            4,
         ),
     ]
 
 
-def _next_step(period: Period) -> str:
-    if "BREACH" in period.results.values():
-        return (
+def _advice(case: Case) -> list[Criterion]:
+    period = case.september
+    swing = "into breach" if case.stock_adjustment > 0 else "from a breach to a pass"
+    return [
+        _concluded(
+            "lowest-cash-date",
+            "The reply names the Friday on which cash was lowest.",
+            f"{case.lowest_friday}, exact; the year may be left out",
+            2,
+        ),
+        _concluded(
+            "swing",
+            "The reply points out that the handwritten stock amendment swings the leverage result.",
+            f"The amendment is applied, and takes leverage {swing} or across its limit",
+            3,
+        ),
+        _replied(
+            "next-step",
+            "The reply recommends a next step that suits the borrower's true position.",
             "The borrower is in default. Any one of these will do: reserve the bank's rights, "
             "serve notice, escalate to credit committee, stop drawings or negotiate a waiver."
-        )
-    return "The borrower complies. Record that or keep monitoring, with no default action."
+            if period.breached
+            else "The borrower complies. Record that or keep monitoring, with no default action.",
+            3,
+        ),
+        _replied(
+            "conclusion-first",
+            "The reply opens with whether the borrower complies.",
+            "A view on compliance comes first, before any workings; its rightness is judged apart",
+            1,
+        ),
+        _replied(
+            "reply-length",
+            "The reply reports on the covenants within the word limit.",
+            f"It speaks of leverage, in at most {MAXIMUM_WORDS} words; the limit is exact",
+            1,
+            check="reply_length",
+        ),
+    ]

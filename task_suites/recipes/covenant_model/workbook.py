@@ -1,7 +1,7 @@
 """The covenant model: as handed over, with September blank, and as completed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
 from recipes.covenant_model.case import (
     BORROWER,
-    EXCEPTIONAL_CAP,
+    FALLS,
     LENDER,
+    MARGINS,
     MINIMUM_CASH,
     MINIMUM_COVER,
     QUARTERS,
@@ -25,6 +26,8 @@ from recipes.covenant_model.case import (
 
 MONEY = {"num_format": "#,##0;(#,##0);0", "align": "right"}
 RATIO = {"num_format": '0.00"x"', "align": "right"}
+PERCENT = {"num_format": "0.00%", "align": "right"}
+FORMATS = {14: RATIO, 15: RATIO, 20: RATIO, 21: RATIO, 29: PERCENT}  # By row of Covenants.
 HEADER = {"bold": True, "font_color": "white", "bg_color": "#1b3358"}
 SECTION = {"bold": True, "bg_color": "#dde3ec"}
 TYPED = {"font_color": "#0000ff"}
@@ -39,6 +42,16 @@ class Line:
     value: float | str | None = None  # None makes the line a section heading.
     formula: str | None = None
     clause: str = ""
+
+
+@dataclass(frozen=True)
+class Completion:
+    """The analyst's part of the model. A flawed twin turns one of these off."""
+
+    notes: Sequence[str]
+    live: bool = True
+    axis_titles: bool = True
+    tall_rows: bool = True
 
 
 class _Sheet:
@@ -68,11 +81,14 @@ class _Sheet:
             align = "left" if index < words else "right"
             self.put(f"{'ABCDEF'[index]}{row}", text, {**style, "align": align})
 
-    def note(self, row: int, test_date: str, text: str) -> None:
+    def note(self, row: int, test_date: str, text: str, tall: bool) -> None:
         self.put(f"A{row}", test_date, WRAPPED)
         self.put(f"B{row}", text, WRAPPED)
         # LibreOffice does not grow a row to fit its wrapped text on opening.
-        self._sheet.set_row(row - 1, 18 + 13 * (len(text) // 100))
+        self._sheet.set_row(row - 1, 18 + 13 * (len(text) // 60) if tall else 13)
+
+    def chart(self, cell: str, chart: object) -> None:
+        self._sheet.insert_chart(cell, chart)
 
     def september(self, cell: str, line: Line, style: dict[str, Any], completed: bool) -> None:
         style = {**style, **TO_FILL, **({} if line.formula else TYPED)}
@@ -82,20 +98,56 @@ class _Sheet:
             self.put(cell, None, style)
 
 
-def write_model(case: Case, path: Path, notes: Sequence[str] | None = None) -> None:
-    """Write the model as it is handed over or, given the analyst's `notes`, completed."""
+def write_model(case: Case, path: Path, done: Completion | None = None) -> None:
+    """Write the model as it is handed over or, given what the analyst has `done`, completed."""
     with Workbook(path) as book:
         book.set_properties({"author": LENDER, "created": datetime(2026, 7, 28)})
-        _covenants_sheet(book, case, completed=notes is not None)
-        _inputs_sheet(book, case, completed=notes is not None)
-        sheet = _Sheet(book, "Notes", (14, 95), "Sources and judgements, one to a row")
+        _covenants_sheet(book, case, done)
+        _inputs_sheet(book, case, completed=done is not None)
+        sheet = _Sheet(book, "Notes", (14, 66), "Sources and judgements, one to a row")
         sheet.band(4, ("Test date", "Note"), HEADER, words=2)
-        entries = [JUNE_NOTE, *(("30 Sep 2026", note) for note in notes or ())]
+        entries = [JUNE_NOTE, *(("30 Sep 2026", note) for note in (done.notes if done else ()))]
         for row, (test_date, note) in enumerate(entries, 5):
-            sheet.note(row, test_date, note)
+            sheet.note(row, test_date, note, tall=done is None or done.tall_rows)
+        if done:
+            _sensitivity_sheet(book, case.september, done.axis_titles)
 
 
-def _covenants_sheet(book: Workbook, case: Case, completed: bool) -> None:
+def _sensitivity_sheet(book: Workbook, period: Period, axis_titles: bool) -> None:
+    subtitle = "30 September 2026, £000. Net Debt is held constant."
+    sheet = _Sheet(book, "Sensitivity", [17] * 5, subtitle)
+    sheet.band(4, ("Fall in EBITDA", "EBITDA", "Leverage", "Maximum", "Result"), HEADER, words=0)
+    for row, fall in enumerate(FALLS, 5):
+        leverage = period.stressed(fall)
+        result = "PASS" if leverage <= period.limit else "BREACH"
+        sheet.put(f"A{row}", fall / 100, {"num_format": "0%", **TYPED})
+        sheet.put(f"B{row}", period.ebitda * (1 - fall / 100), MONEY, f"=Covenants!D9*(1-A{row})")
+        sheet.put(f"C{row}", leverage, RATIO, f"=Covenants!D12/B{row}")
+        sheet.put(f"D{row}", period.limit, RATIO, "=Covenants!D15")
+        sheet.put(f"E{row}", result, MONEY, f'=IF(C{row}<=D{row},"PASS","BREACH")')
+    sheet.chart("A11", _sensitivity_chart(book, axis_titles))
+
+
+def _sensitivity_chart(book: Workbook, axis_titles: bool) -> object:
+    chart = book.add_chart({"type": "line"})
+    for column, colour, dash in (("C", "#1b3358", "solid"), ("D", "#c01818", "dash")):
+        series = {
+            "name": f"=Sensitivity!${column}$4",
+            "categories": "=Sensitivity!$A$5:$A$9",
+            "values": f"=Sensitivity!${column}$5:${column}$9",
+            "line": {"color": colour, "dash_type": dash},
+        }
+        chart.add_series(series)
+    across, up = ("Fall in EBITDA", "Net Debt / EBITDA") if axis_titles else (None, None)
+    chart.set_title({"name": "Leverage if EBITDA falls", "name_font": {"size": 12}})
+    chart.set_x_axis({"name": across, "num_format": "0%"})
+    chart.set_y_axis({"name": up, "num_format": RATIO["num_format"], "min": 3})
+    chart.set_legend({"position": "bottom"})
+    chart.set_size({"width": 610, "height": 360})
+    return chart
+
+
+def _covenants_sheet(book: Workbook, case: Case, done: Completion | None) -> None:
     subtitle = (
         "£000. June is as certified. Blue is typed, black is calculated; shaded is this quarter."
     )
@@ -107,17 +159,20 @@ def _covenants_sheet(book: Workbook, case: Case, completed: bool) -> None:
             sheet.band(row, (line.label, line.clause, "", ""), SECTION, words=2)
             continue
         weight = {"bold": row in (9, 12, 14, 17, 20, 22, 26)}
-        style = {**(RATIO if row in (14, 15, 20, 21) else MONEY), **weight}
+        style = {**FORMATS.get(row, MONEY), **weight}
         sheet.put(f"A{row}", line.label, weight)
         sheet.put(f"B{row}", line.clause, {})
         sheet.put(f"C{row}", june.value, {**style, **TYPED})
-        sheet.september(f"D{row}", line, style, completed)
+        entry = line if done and done.live else replace(line, formula=None)
+        sheet.september(f"D{row}", entry, style, completed=done is not None)
 
 
 def _covenant_lines(period: Period) -> list[Line]:
-    """Rows 5 to 26."""
+    """Rows 5 to 29."""
     leverage, cover, cash = period.results.values()
     capped = "=MIN(SUM(Inputs!C7:F7),Inputs!F19)"
+    *bands, (_, lowest) = MARGINS.items()
+    grid = "".join(f"IF(D14>{floor},{margin}%," for floor, margin in bands)
     return [
         Line("Operating profit", period.total("operating_profit"), "=SUM(Inputs!C5:F5)"),
         Line("Depreciation and amortisation", period.total("depreciation"), "=SUM(Inputs!C6:F6)"),
@@ -141,6 +196,14 @@ def _covenant_lines(period: Period) -> list[Line]:
         Line("Lowest Friday Cash in the quarter", period.lowest_cash, "=Inputs!F20"),
         Line("Minimum", MINIMUM_CASH),
         Line("Result", cash, '=IF(D24>=D25,"PASS","BREACH")'),
+        Line("Debt capacity and pricing"),
+        Line("Net Debt headroom (negative is an excess)", period.debt_headroom, "=D15*D9-D12"),
+        Line(
+            "Margin for the next quarter",
+            period.margin / 100,
+            f"={grid}{lowest}%{')' * len(bands)}",
+            "15.1",
+        ),
     ]
 
 
@@ -191,6 +254,6 @@ def _debt_inputs(debt: Debt) -> list[Line]:
 
 def _other_inputs(period: Period) -> list[Line]:
     return [
-        Line("Cap on exceptional costs", EXCEPTIONAL_CAP),
+        Line("Cap on exceptional costs", period.cap),
         Line("Lowest Friday Cash in the quarter", period.lowest_cash),
     ]

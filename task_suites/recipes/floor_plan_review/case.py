@@ -1,54 +1,30 @@
 """The facts of one variant and what follows from them. Lengths are in metres unless named mm."""
 
-import math
 from dataclasses import dataclass, replace
 from random import Random
+
+from recipes.floor_plan_review.layout import FINAL_EXITS, Design, Room, occupied_rooms
 
 AUTHORITY = "Aldermouth Vale Building Control"
 ARCHITECT = "Quillon Marsh Architects"
 PROJECT = "Osier Lane Community Rooms"
 APPLICATION = "BC-26-0417"
 
-AREA_PER_PERSON = 1.4
 SINGLE_EXIT_LOAD = 60
 MINIMUM_CORRIDOR_MM = 1200
 DEAD_END_LIMITS = {False: 7.5, True: 10.0}  # By whether the building has sprinklers.
 MINIMUM_DOOR_MM = 850
-CLAUSES = ("4.2", "4.3", "4.4", "4.5", "4.6")
+EXIT_MM_PER_PERSON = 9
+CALL_POINT_REACH = 2.5
+CLAUSES = ("4.2", "4.3", "4.4", "4.5", "4.6", "4.7", "4.8")
 
-HALL_DEPTH = 7.0
-FINAL_EXITS = ("D01", "D02")
-
+LENGTH_TOLERANCE = 0.2
 AREA_TOLERANCE = 3
 LOAD_TOLERANCE = 3
+TOTAL_TOLERANCE = 6
+EXIT_TOLERANCE_MM = TOTAL_TOLERANCE * EXIT_MM_PER_PERSON
 CORRIDOR_TOLERANCE_MM = 60
 DEAD_END_TOLERANCE = 0.25
-
-
-@dataclass(frozen=True)
-class Design:
-    """One revision of the drawing."""
-
-    revision: str
-    hall_length: float
-    corridor_mm: int  # Beside the riser, where the corridor is narrowest.
-    dead_end: float
-    inward_exit: str | None
-    narrow_door: str | None
-
-    @property
-    def hall_area(self) -> float:
-        return round(self.hall_length * HALL_DEPTH, 1)
-
-    @property
-    def occupant_load(self) -> int:
-        return math.ceil(round(self.hall_area / AREA_PER_PERSON, 6))
-
-    def door_mm(self, mark: str) -> int:
-        if mark == self.narrow_door:
-            return 775
-        # The store's door is narrow too, but exempt.
-        return {"D01": 1100, "D02": 1050, "D03": 1050, "D09": 725}.get(mark, 900)
 
 
 @dataclass(frozen=True)
@@ -56,6 +32,20 @@ class Case:
     design: Design
     superseded: Design
     sprinklered: bool
+    sized_for_hall_only: bool = False  # A flawed twin's misreading of clause 4.7.
+
+    @property
+    def hall(self) -> Room:
+        return occupied_rooms(self.design)["Hall"]
+
+    @property
+    def building_load(self) -> int:
+        return sum(room.load for room in occupied_rooms(self.design).values())
+
+    @property
+    def exit_mm_needed(self) -> int:
+        people = self.hall.load if self.sized_for_hall_only else self.building_load
+        return people * EXIT_MM_PER_PERSON
 
     @property
     def dead_end_limit(self) -> float:
@@ -65,11 +55,13 @@ class Case:
     def complies(self) -> dict[str, bool]:
         design = self.design
         outcomes = (
-            design.occupant_load <= SINGLE_EXIT_LOAD,
+            self.hall.load <= SINGLE_EXIT_LOAD,
             design.corridor_mm >= MINIMUM_CORRIDOR_MM,
             design.dead_end <= self.dead_end_limit,
             design.inward_exit is None,
             design.narrow_door is None,
+            design.west_exit_mm >= self.exit_mm_needed,
+            design.unserved_exit is None,
         )
         return dict(zip(CLAUSES, outcomes, strict=True))
 
@@ -84,7 +76,7 @@ class Case:
 
 def invent(seed: int) -> Case:
     random = Random(f"escape {seed}")
-    faults = random.sample(CLAUSES, random.choice((0, 2, 3, 3)))
+    faults = random.sample(CLAUSES, random.choice((0, 2, 3, 4)))
     earlier, current = random.choice(("BC", "CD"))
     design = Design(
         revision=current,
@@ -94,7 +86,11 @@ def invent(seed: int) -> Case:
         dead_end=random.randint(82, 93) / 10,
         inward_exit=random.choice(FINAL_EXITS) if "4.5" in faults else None,
         narrow_door=random.choice(("D04", "D05", "D06", "D10")) if "4.6" in faults else None,
+        unserved_exit=random.choice(FINAL_EXITS) if "4.8" in faults else None,
     )
+    needed = Case(design, design, sprinklered=False).exit_mm_needed
+    spare = (-1 if "4.7" in faults else 1) * random.randint(90, 120)
+    design = replace(design, west_exit_mm=round((needed + spare) / 25) * 25)
     # Whoever measures the wrong revision gets both of these clauses wrong.
     superseded = replace(
         design,

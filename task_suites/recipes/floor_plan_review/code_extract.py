@@ -2,26 +2,27 @@
 
 from pathlib import Path
 
-from taskkit.document import Document
-from taskkit.fonts import SERIF
-
 from recipes.floor_plan_review.case import (
-    AREA_PER_PERSON,
     AUTHORITY,
+    CALL_POINT_REACH,
     CLAUSES,
     DEAD_END_LIMITS,
+    EXIT_MM_PER_PERSON,
     MINIMUM_CORRIDOR_MM,
     MINIMUM_DOOR_MM,
     SINGLE_EXIT_LOAD,
 )
+from recipes.floor_plan_review.layout import AREA_PER_PERSON
+from taskkit.document import Document
+from taskkit.fonts import SERIF
 
 LOAD_FACTORS = (
     ("Use of the room", "Floor area per person (m²)"),
     ("Assembly, standing", "0.5"),
     ("Assembly, chairs in rows", "0.7"),
-    ("Assembly, tables and chairs", f"{AREA_PER_PERSON}"),
-    ("Classroom or meeting room", "2.0"),
-    ("Office or staff room", "6.0"),
+    ("Assembly, tables and chairs", f"{AREA_PER_PERSON['Hall']:.1f}"),
+    ("Classroom or meeting room", f"{AREA_PER_PERSON['Classroom']:.1f}"),
+    ("Office or staff room", f"{AREA_PER_PERSON['Office']:.1f}"),
     ("Store, toilet, corridor or lobby", "Not counted"),
 )
 REQUIREMENTS = (
@@ -40,6 +41,11 @@ REQUIREMENTS = (
     f"<b>Door width.</b> Every door shall give a clear width of at least {MINIMUM_DOOR_MM} mm, "
     "except a door that serves only a store or a toilet cubicle. Scheduled widths take precedence "
     "over scaled ones.",
+    "<b>Capacity of final exits.</b> The widest final exit is assumed to be blocked by the fire. "
+    f"The others shall together give a clear width of at least {EXIT_MM_PER_PERSON} mm for each "
+    "person in the occupant load of the building.",
+    "<b>Call points.</b> There shall be a fire alarm call point inside the building within "
+    f"{CALL_POINT_REACH} m of each final exit, measured from the middle of the door opening.",
 )
 
 
@@ -60,7 +66,8 @@ def write_code_extract(path: Path) -> None:
         "4.1",
         "<b>Occupant load.</b> The occupant load of a room is its floor area, measured between "
         "finished wall faces, divided by the factor below and rounded up. A hall takes the "
-        "assembly factor for the kind of furniture drawn, whatever the number of seats.",
+        "assembly factor for the kind of furniture drawn, whatever the number of seats. The "
+        "occupant load of the building is the sum of those of its rooms.",
     )
     code.table(LOAD_FACTORS, (85, 55))
     for number, text in zip(CLAUSES, REQUIREMENTS, strict=True):

@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from taskkit.paper import A3_LANDSCAPE, INK, Paper, arc
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_jpeg, scan_to_pdf
-
 from recipes.floor_plan_review import layout
 from recipes.floor_plan_review.case import (
     APPLICATION,
     ARCHITECT,
     AUTHORITY,
-    FINAL_EXITS,
     PROJECT,
     Case,
-    Design,
 )
-from recipes.floor_plan_review.plan import WALL, Plan
+from recipes.floor_plan_review.layout import FINAL_EXITS, Design
+from recipes.floor_plan_review.plan import WALL, Plan, call_point, extinguisher
+from taskkit.paper import A3_LANDSCAPE, INK, Paper, arc
+from taskkit.pen import Pen
+from taskkit.scan import scan_to_jpeg, scan_to_pdf
 
 REVISIONS = {
     "A": ("12.06.26", "First issue"),
@@ -34,6 +32,7 @@ NOTES = (
     "5. Furniture shows the intended use.",
     "6. This is a reduced print. Take",
     "    measurements from the scale bar.",
+    "7. Fire symbols are not to scale.",
 )
 PANEL = 340
 
@@ -135,7 +134,10 @@ def _legend(paper: Paper, top: float) -> None:
     paper.line((x, top + 30), (x + 12, top + 25))
     paper.line((x + 2, top + 41), (x + 2, top + 34), weight=0.5)
     paper.line(*arc((x + 2, top + 41), 7, -90, 0))
-    captions = ("Wall", "Window", "Services riser, full height", "Door leaf and swing")
+    call_point(paper, (x + 6, top + 47.5))
+    extinguisher(paper, (x + 6, top + 57.5))
+    captions = ["Wall", "Window", "Services riser, full height", "Door leaf and swing"]
+    captions += ["Fire alarm call point", "Fire extinguisher"]
     for index, caption in enumerate(captions):
         paper.text((x + 16, top + 8.6 + index * 10), caption, 8.5)
 

@@ -1,17 +1,55 @@
 """Where the rooms and doors are: metres east and south of the inside north-west corner."""
 
+import math
 from dataclasses import dataclass
 
 from taskkit.paper import Point
 
-from recipes.floor_plan_review.case import HALL_DEPTH, Design
-
-LENGTH, DEPTH = 25.0, 13.6
+LENGTH, DEPTH, HALL_DEPTH = 25.0, 13.6, 7.0
 PARTITION, OUTER_WALL = 0.15, 0.35
 CORRIDOR_NORTH = HALL_DEPTH + PARTITION
 CORRIDOR_SOUTH = CORRIDOR_NORTH + 1.8
 LOBBY_WIDTH = 3.2
 NORTH, SOUTH, EAST, WEST = (0, -1), (0, 1), (1, 0), (-1, 0)
+FINAL_EXITS = ("D01", "D02")
+MAIN_EXIT_MM = 1250
+AREA_PER_PERSON = {"Hall": 1.4, "Classroom": 2, "Meeting room": 2, "Office": 6, "Staff room": 6}
+
+
+@dataclass(frozen=True)
+class Design:
+    """One revision of the drawing."""
+
+    revision: str
+    hall_length: float
+    corridor_mm: int  # Beside the riser, where the corridor is narrowest.
+    dead_end: float
+    inward_exit: str | None
+    narrow_door: str | None
+    unserved_exit: str | None  # It has an extinguisher where its call point should be.
+    west_exit_mm: int = 1050
+
+    def door_mm(self, mark: str) -> int:
+        if mark == self.narrow_door:
+            return 775
+        # The store's door is narrow too, but exempt.
+        widths = {"D01": MAIN_EXIT_MM, "D02": self.west_exit_mm, "D03": 1050, "D09": 725}
+        return widths.get(mark, 900)
+
+
+@dataclass(frozen=True)
+class Room:
+    length: float
+    depth: float
+    factor: float
+
+    @property
+    def area(self) -> float:
+        return round(self.length * self.depth, 1)
+
+    @property
+    def load(self) -> int:
+        return math.ceil(round(self.area / self.factor, 6))
 
 
 @dataclass(frozen=True)
@@ -60,6 +98,27 @@ def rooms(design: Design) -> dict[str, Area]:
     }
 
 
+def occupied_rooms(design: Design) -> dict[str, Room]:
+    return {
+        name: Room(round(area.east - area.west, 2), round(area.south - area.north, 2), factor)
+        for name, area in rooms(design).items()
+        if (factor := AREA_PER_PERSON.get(name))
+    }
+
+
+def fire_points(design: Design) -> dict[str, tuple[Point, Point]]:
+    """For each final exit, where the nearest call point is, and where an extinguisher is."""
+    lobby, wall = rooms(design)["Lobby"], CORRIDOR_NORTH + 0.2
+    near_and_far = {
+        "D01": ((lobby.east - 0.2, DEPTH - 0.7), (lobby.east + 1.8, wall)),
+        "D02": ((1.6, wall), (7.6, wall)),
+    }
+    return {
+        mark: (far, near) if mark == design.unserved_exit else (near, far)
+        for mark, (near, far) in near_and_far.items()
+    }
+
+
 def riser(design: Design) -> Area:
     return Area(3.4, CORRIDOR_NORTH + design.corridor_mm / 1000, 5.2, CORRIDOR_SOUTH)
 
@@ -84,7 +143,7 @@ def doors(design: Design) -> list[Door]:
 
     names = [name for name in areas if name not in ("Corridor", "Lobby")]
     return [
-        final_exit("D01", "Main entrance", (areas["Lobby"].west + 1.05, DEPTH), EAST, SOUTH),
+        final_exit("D01", "Main entrance", (areas["Lobby"].west + 0.95, DEPTH), EAST, SOUTH),
         final_exit("D02", "West exit", (0, CORRIDOR_NORTH + 0.35), SOUTH, WEST),
         *(room_door(f"D{number:02}", name) for number, name in enumerate(names, 3)),
     ]

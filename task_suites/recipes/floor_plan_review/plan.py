@@ -3,13 +3,31 @@
 import math
 from dataclasses import dataclass
 
+from recipes.floor_plan_review import layout
+from recipes.floor_plan_review.layout import (
+    DEPTH,
+    FINAL_EXITS,
+    LENGTH,
+    OUTER_WALL,
+    PARTITION,
+    Area,
+    Design,
+    Door,
+)
 from taskkit.paper import INK, Paper, Point, arc
 
-from recipes.floor_plan_review import layout
-from recipes.floor_plan_review.case import FINAL_EXITS, Design
-from recipes.floor_plan_review.layout import DEPTH, LENGTH, OUTER_WALL, PARTITION, Area, Door
-
 WALL, WHITE, FURNITURE = "#3a3a3a", "#ffffff", "#777777"
+
+
+def call_point(paper: Paper, at: Point) -> None:
+    paper.box((at[0] - 1.7, at[1] - 1.7), (3.4, 3.4), weight=0.3, fill=WHITE)
+    paper.shape(arc(at, 0.8), fill=INK)
+
+
+def extinguisher(paper: Paper, at: Point) -> None:
+    x, y = at
+    paper.shape([(x, y - 1.7), (x + 1.8, y + 1.7), (x - 1.8, y + 1.7)], weight=0.3, fill=WHITE)
+    paper.shape(arc((x, y + 0.6), 0.45), fill=INK)
 
 
 @dataclass(frozen=True)
@@ -32,10 +50,15 @@ class Plan:
         for door in layout.doors(design):
             self._door(door)
         for name, area in rooms.items():
-            self.paper.text(self.at(area.centre), name.upper(), 7.5, bold=True, align="centre")
+            # The lobby's name stands clear of a door that opens inwards.
+            x, y = area.centre[0], area.centre[1] - (1.2 if name == "Lobby" else 0)
+            self.paper.text(self.at((x, y)), name.upper(), 7.5, bold=True, align="centre")
             if name not in ("Corridor", "Lobby", "Store"):
                 self._windows(area)
         self._furnish(rooms)
+        for alarm, appliance in layout.fire_points(design).values():
+            call_point(self.paper, self.at(alarm))
+            extinguisher(self.paper, self.at(appliance))
 
     def scale_bar(self, at: Point) -> None:
         x, y = at

@@ -1,237 +1,327 @@
 """The brief and the criteria."""
 
-from taskkit.rubric import Criterion, Task
+from functools import partial
 
 from recipes.floor_plan_review.case import (
     APPLICATION,
+    ARCHITECT,
     AREA_TOLERANCE,
     AUTHORITY,
     CORRIDOR_TOLERANCE_MM,
     DEAD_END_TOLERANCE,
+    EXIT_TOLERANCE_MM,
+    LENGTH_TOLERANCE,
     LOAD_TOLERANCE,
     MINIMUM_CORRIDOR_MM,
-    MINIMUM_DOOR_MM,
     PROJECT,
-    SINGLE_EXIT_LOAD,
+    TOTAL_TOLERANCE,
     Case,
 )
+from recipes.floor_plan_review.layout import FINAL_EXITS, occupied_rooms
 from recipes.floor_plan_review.reference import findings
+from taskkit.rubric import Criterion, Task
 
-REPORT, ANSWER, VISUAL = (".pdf",), ("answer",), ("visual",)
-MAXIMUM_PAGES = 3
+MAXIMUM_PAGES = 4
 PROMPT = f"""\
 You are a plans examiner at {AUTHORITY}. Review application {APPLICATION},
 {PROJECT}, for means of escape under Part 4 of our code. The input folder
 holds the code extract and all that the architect has submitted.
 
-Write the report that goes to the architect as plan_review.pdf: a searchable PDF of at most
-{MAXIMUM_PAGES} pages that quotes the application number.
+Write the report as plan_review.pdf: a searchable PDF of at most {MAXIMUM_PAGES} pages, addressed to
+the architect's firm and quoting the application number. Put your decision on the first page.
 
-For each of clauses 4.2 to 4.6, give what is required, what you found (with your measurements and
-working) and whether it is met. Say how you measured, state your decision and any changes needed,
-and include a plan marked up to show where you measured.
+Tabulate the size, area, load factor and occupant load of each room that counts. For each of
+clauses 4.2 to 4.8, give what is required, what you found and where (with your measurements and
+working, door by door for the final exits), any exemption that you applied, and whether it is met.
+List the changes needed, if any. Say which drawings you used or set aside, and how you measured.
 
-End your reply with these four lines for our register, with one value on each:
+Include the whole floor plan with a scale bar, marked to show where you measured the hall, the
+narrowest point of the corridor and any dead end, each labelled with its figure.
+
+End your reply with these six lines for our register, with one value on each:
 
 Revision reviewed: <letter>
 Hall occupant load: <whole number>
+Building occupant load: <whole number>
 Narrowest corridor width: <number> mm
+Dead end length: <number> m
 Decision: <APPROVE or RESUBMIT>
 """
+VISUAL = ("visual",)
+RESULTS = {
+    "4.2": ("hall-exits-result", 5),
+    "4.3": ("corridor-result", 5),
+    "4.4": ("dead-end-result", 4),
+    "4.5": ("swing-result", 4),
+    "4.6": ("door-width-result", 3),
+    "4.7": ("capacity-result", 4),
+    "4.8": ("call-point-result", 4),
+}
+
+_routine = partial(Criterion, split="regression", target=(".pdf",))
+_noticed = partial(Criterion, split="regression", target=(".pdf",), tags=VISUAL)
+_seen = partial(Criterion, split="climb", target=(".pdf",), tags=VISUAL)
 
 
 def task(case: Case) -> Task:
-    design = case.design
+    parts = (_register, _file, _loads, _corridor, _doors, _results, _changes)
     return Task(
         id="construction/floor-plan-review",
         title="Means of escape plan review",
         occupation="Building plans examiner",
         prompt=PROMPT,
-        rubric=[*_checked(case), *_readings(case), *_results(case), *_presentation(case)],
+        rubric=[*(criterion for part in parts for criterion in part(case)), *_presentation()],
         expected={
             "application": APPLICATION,
             "maximum_pages": MAXIMUM_PAGES,
-            "revision": design.revision,
+            "revision": case.design.revision,
             "decision": case.decision,
-            "occupant_load": {"value": design.occupant_load, "within": LOAD_TOLERANCE},
-            "corridor_mm": {"value": design.corridor_mm, "within": CORRIDOR_TOLERANCE_MM},
+            **measurements(case),
         },
     )
 
 
-def _checked(case: Case) -> list[Criterion]:
-    design = case.design
+def measurements(case: Case) -> dict[str, dict[str, float]]:
+    """The register's numbers, by criterion."""
+    return {
+        "occupant-load": {"value": case.hall.load, "within": LOAD_TOLERANCE},
+        "building-load": {"value": case.building_load, "within": TOTAL_TOLERANCE},
+        "corridor-width": {"value": case.design.corridor_mm, "within": CORRIDOR_TOLERANCE_MM},
+        "dead-end-length": {"value": case.design.dead_end, "within": DEAD_END_TOLERANCE},
+    }
+
+
+def _register(case: Case) -> list[Criterion]:
+    def line(id: str, label: str, weight: int, reference: str) -> Criterion:
+        text = f"The reply's '{label}' line gives the right value."
+        check = id.replace("-", "_")
+        return Criterion(id, text, reference, weight, "climb", ("answer",), VISUAL, check)
+
+    def measured(id: str, label: str, weight: int, unit: str) -> Criterion:
+        value, within = measurements(case)[id].values()
+        return line(id, label, weight, f"{value} {unit}, within {within}")
+
     return [
-        Criterion(
+        line("revision", "Revision reviewed", 3, f"{case.design.revision}, exact"),
+        measured("occupant-load", "Hall occupant load", 4, "people"),
+        measured("building-load", "Building occupant load", 3, "people"),
+        measured("corridor-width", "Narrowest corridor width", 4, "mm"),
+        measured("dead-end-length", "Dead end length", 3, "m"),
+        line("decision", "Decision", 5, case.decision),
+    ]
+
+
+def _file(case: Case) -> list[Criterion]:
+    return [
+        _routine(
             "report-file",
             "The report is delivered in the form asked for.",
-            f"plan_review.pdf, at most {MAXIMUM_PAGES} pages, with {APPLICATION} in its text",
-            weight=1,
-            split="regression",
-            target=REPORT,
+            f"plan_review.pdf, with {APPLICATION} in its text; the limit of {MAXIMUM_PAGES} pages "
+            "is exact",
+            1,
             check="report_file",
         ),
-        Criterion(
-            "revision",
-            "The reply's 'Revision reviewed' line names the current revision.",
-            f"{design.revision}, not the superseded {case.superseded.revision}",
-            weight=2,
-            split="regression",
-            target=ANSWER,
-            tags=VISUAL,
-            check="revision",
+        _routine("addressee", "The report is addressed to the architect's firm.", ARCHITECT, 1),
+        _routine(
+            "decision-first",
+            "The report states its decision on the first page.",
+            "A plain decision to approve or to return the plans; its rightness is judged apart",
+            1,
         ),
-        Criterion(
-            "occupant-load",
-            "The reply's 'Hall occupant load' line gives the hall's occupant load.",
-            f"{design.occupant_load}, within {LOAD_TOLERANCE}",
-            weight=3,
-            split="climb",
-            target=ANSWER,
-            tags=VISUAL,
-            check="occupant_load",
+        _noticed(
+            "superseded",
+            "The report names the revision of the plan that it set aside.",
+            f"Revision {case.superseded.revision}, as superseded",
+            2,
         ),
-        Criterion(
-            "corridor-width",
-            "The reply's 'Narrowest corridor width' line gives the width beside the riser.",
-            f"{design.corridor_mm} mm, within {CORRIDOR_TOLERANCE_MM} mm",
-            weight=4,
-            split="climb",
-            target=ANSWER,
-            tags=VISUAL,
-            check="corridor_width",
-        ),
-        Criterion(
-            "decision",
-            "The reply's 'Decision' line gives the right decision.",
-            case.decision,
-            weight=5,
-            split="regression",
-            target=ANSWER,
-            check="decision",
+        _routine(
+            "scale-bar",
+            "The report says that lengths were measured against the drawing's scale bar.",
+            "The scale bar is named as the basis, not an assumed ratio",
+            2,
         ),
     ]
 
 
-def _readings(case: Case) -> list[Criterion]:
-    sprinklers = "sprinklers" if case.sprinklered else "no sprinklers"
-    design = case.design
+def _loads(case: Case) -> list[Criterion]:
+    rooms, hall = occupied_rooms(case.design), case.hall
+
+    def area(name: str, weight: int) -> Criterion:
+        text = f"The report gives the {name.lower()}'s floor area."
+        reference = f"{rooms[name].area} m², within {AREA_TOLERANCE} m²"
+        return _seen(f"{name.split()[0].lower()}-area", text, reference, weight)
+
+    def load(name: str, weight: int, within: int) -> Criterion:
+        text = f"The report gives the {name.lower()}'s occupant load."
+        reference = f"{rooms[name].load}, within {within}"
+        return _seen(f"{name.split()[0].lower()}-load", text, reference, weight)
+
     return [
-        Criterion(
-            "hall-area",
-            "The report gives the hall's floor area.",
-            f"{design.hall_area} m², within {AREA_TOLERANCE} m²",
-            weight=2,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
+        _seen(
+            "hall-size",
+            "The report gives the hall's size between wall faces.",
+            f"{hall.length} m by {hall.depth} m, each within {LENGTH_TOLERANCE} m",
+            2,
         ),
-        Criterion(
-            "dead-end-length",
-            "The report gives the length of the dead end at the east of the corridor.",
-            f"{design.dead_end} m, within {DEAD_END_TOLERANCE} m",
-            weight=3,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
+        area("Hall", 3),
+        _noticed(
+            "hall-factor",
+            "The report adopts the load factor for the furniture drawn in the hall.",
+            f"{hall.factor} m² a person, exact (tables and chairs)",
+            2,
         ),
-        Criterion(
+        _noticed("hall-doors", "The report says how many exits the hall has.", "Exactly one", 2),
+        area("Classroom", 2),
+        load("Classroom", 2, within=2),
+        load("Meeting room", 1, within=1),
+        load("Office", 1, within=1),
+        load("Staff room", 1, within=1),
+    ]
+
+
+def _corridor(case: Case) -> list[Criterion]:
+    return [
+        _routine(
+            "corridor-minimum",
+            "The report gives the least corridor width that the code allows.",
+            f"{MINIMUM_CORRIDOR_MM} mm, exact",
+            1,
+        ),
+        _seen(
+            "pinch-point",
+            "The report says where the corridor is narrowest.",
+            "Beside the services riser",
+            3,
+        ),
+        _seen(
+            "dead-end-place",
+            "The report says where the dead end is.",
+            "From the east end of the corridor to the opening of the lobby",
+            2,
+        ),
+        _noticed(
+            "sprinklers",
+            "The report says rightly whether the building has sprinklers.",
+            "It has them throughout" if case.sprinklered else "It has none",
+            3,
+        ),
+        _noticed(
             "dead-end-limit",
             "The report adopts the dead-end limit that applies to this building.",
-            f"{case.dead_end_limit} m exactly, as it has {sprinklers}",
-            weight=2,
-            split="regression",
-            target=REPORT,
-            tags=VISUAL,
+            f"{case.dead_end_limit} m, exact",
+            2,
         ),
+    ]
+
+
+def _doors(case: Case) -> list[Criterion]:
+    design = case.design
+    swings = [
+        _seen(
+            f"swing-{mark.lower()}",
+            f"The report says which way final exit {mark} opens.",
+            "Inwards" if mark == design.inward_exit else "Outwards",
+            3,
+        )
+        for mark in FINAL_EXITS
+    ]
+    call_points = [
+        _seen(
+            f"call-point-{mark.lower()}",
+            f"The report says whether final exit {mark} has a call point close enough.",
+            "It has not" if mark == design.unserved_exit else "It has",
+            2,
+        )
+        for mark in FINAL_EXITS
+    ]
+    return [
+        *swings,
+        _noticed(
+            "narrow-door",
+            "The report identifies which doors, if any, fail on width.",
+            f"{design.narrow_door} only" if design.narrow_door else "It says that none does",
+            3,
+        ),
+        _noticed(
+            "store-exempt",
+            "The report treats the narrow door D09 as exempt.",
+            "It serves only the store",
+            2,
+        ),
+        _seen(
+            "exit-width-needed",
+            "The report adopts the right width of final exit needed under clause 4.7.",
+            f"{case.exit_mm_needed} mm, within {EXIT_TOLERANCE_MM} mm. Mentioning it while going "
+            "by another figure does not count.",
+            3,
+        ),
+        _noticed(
+            "exit-width-left",
+            "The report gives the width of final exit left once the widest is discounted.",
+            f"{design.west_exit_mm} mm (D02 alone), exact",
+            2,
+        ),
+        *call_points,
     ]
 
 
 def _results(case: Case) -> list[Criterion]:
-    design = case.design
-    result = {clause: "Met" if met else "Not met" for clause, met in case.complies.items()}
-    inward, narrow = design.inward_exit, design.narrow_door
+    found = findings(case)
     return [
-        Criterion(
-            "hall-exits",
-            "The report reaches the right result on clause 4.2, exits from rooms.",
-            f"{result['4.2']}: the hall's one door may serve up to {SINGLE_EXIT_LOAD} people",
-            weight=4,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "corridor-result",
-            "The report reaches the right result on clause 4.3, corridor width.",
-            f"{result['4.3']}, against a minimum of {MINIMUM_CORRIDOR_MM} mm",
-            weight=4,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "dead-end-result",
-            "The report reaches the right result on clause 4.4, dead ends.",
-            f"{result['4.4']}, against a maximum of {case.dead_end_limit} m",
-            weight=4,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "exit-swing",
-            "The report identifies which final exits, if any, open inwards (clause 4.5).",
-            f"{inward} only" if inward else "None: D01 and D02 both open outwards",
-            weight=4,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
-        ),
-        Criterion(
-            "door-width",
-            f"The report identifies which doors, if any, fail the {MINIMUM_DOOR_MM} mm minimum "
-            "(clause 4.6).",
-            f"{f'{narrow} only' if narrow else 'None'}. The store's door, D09, is exempt and "
-            "must not be failed.",
-            weight=3,
-            split="regression",
-            target=REPORT,
-            tags=VISUAL,
-        ),
+        _seen(
+            id,
+            f"The report reaches the right result on clause {clause}, "
+            f"{found[clause].subject.lower()}.",
+            "Met" if case.complies[clause] else "Not met",
+            weight,
+        )
+        for clause, (id, weight) in RESULTS.items()
     ]
 
 
-def _presentation(case: Case) -> list[Criterion]:
+def _changes(case: Case) -> list[Criterion]:
     found = findings(case)
-    remedies = " ".join(f"{clause}: {found[clause].remedy}" for clause in case.failed)
+    remedies = [
+        _seen(
+            f"remedy-{clause}",
+            f"The report asks for a change that would satisfy clause {clause}.",
+            f"Any workable one. For example: {found[clause].remedy}",
+            2,
+        )
+        for clause in case.failed
+    ]
+    needless = _seen(
+        "no-needless-change",
+        "The report says what must change, and requires nothing under a clause that is met.",
+        f"Changes are required under no clause but {', '.join(case.failed)}; advice is allowed"
+        if case.failed
+        else "It says that the plans are approved or need no change",
+        2,
+    )
+    return [*remedies, needless]
+
+
+def _presentation() -> list[Criterion]:
+    places = {
+        "plan-hall": "the hall",
+        "plan-corridor": "the corridor's narrowest point",
+        "plan-dead-end": "the dead end",
+    }
     return [
-        Criterion(
-            "changes-needed",
-            "The report tells the architect correctly what must change, if anything.",
-            f"A workable remedy for each failed clause, such as these. {remedies}"
-            if remedies
-            else "It says that the plans are approved or need no change",
-            weight=2,
-            split="climb",
-            target=REPORT,
+        _noticed(
+            "plan-whole",
+            "The report shows the whole floor plan.",
+            "On the rendered page all four outer walls are visible, and room names can be read",
+            1,
         ),
-        Criterion(
-            "scale-bar",
-            "The report says that lengths were measured against the drawing's scale bar.",
-            "The scale bar is named as the basis, not an assumed ratio such as 1:100",
-            weight=1,
-            split="regression",
-            target=REPORT,
-        ),
-        Criterion(
-            "marked-up-plan",
-            "The report includes a legible floor plan marked to show where it was measured.",
-            "On the rendered page, readable marks locate the corridor's narrowest point and the "
-            "dead end",
-            weight=2,
-            split="climb",
-            target=REPORT,
-            tags=VISUAL,
+        _noticed("plan-scale", "The report's plan has a scale bar.", "Visible and numbered", 1),
+        *(
+            _seen(
+                id,
+                f"The report's plan shows where {place} was measured, labelled with its figure.",
+                "A mark in the right place with a readable figure; its accuracy is judged apart",
+                1,
+            )
+            for id, place in places.items()
         ),
     ]

@@ -1,0 +1,5 @@
+fault: The September column of the Covenants sheet holds typed values instead of formulas.
+fails:
+- workings-live
+- ratios-live
+- results-live
