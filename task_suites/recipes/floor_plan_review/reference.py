@@ -114,10 +114,10 @@ def _write_report(case: Case, plan: Image.Image, path: Path) -> None:
     report.paragraph(_outcome(case))
     _occupant_loads(report, case)
     _findings(report, case)
-    _basis(report, case)
     report.heading(f"Marked-up plan, after A-101 revision {case.design.revision}")
     report.picture(plan)
     report.paragraph("Red is not met; green is met. Rings mark call points. North is up.")
+    _basis(report, case)
     report.save(path)
 
 
