@@ -1,0 +1,3 @@
+fault: The fast-track slot goes to the wrong patient, H78176.
+fails:
+- fast-track-slot

@@ -1,0 +1,1 @@
+"""Triage an aneurysm clinic from ultrasound stills, rhythm strips and a protocol."""

@@ -1,0 +1,3 @@
+fault: Two lots are swapped in the gel's labels.
+fails:
+- gel-lots
