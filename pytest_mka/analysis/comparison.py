@@ -6,9 +6,8 @@ from itertools import combinations, permutations
 from pytest_mka import text
 from pytest_mka.analysis.changes import Difference, Flip, differences, flips
 from pytest_mka.analysis.effort import Effort, mean_effort
-from pytest_mka.analysis.intervals import Estimate, families
+from pytest_mka.analysis.intervals import Estimate, estimate_mean, families
 from pytest_mka.analysis.pairing import Pairing, Side
-from pytest_mka.analysis.scores import estimate_wsrs
 from pytest_mka.analysis.significance import ALPHA, FEWEST_TWO_SIDED, holm
 from pytest_mka.analysis.vision import Ablation, ablation, is_blind_twin
 from pytest_mka.analysis.wsr import METRICS, Metric, unscored_attempts
@@ -52,14 +51,15 @@ def compare(runs: Sequence[Results]) -> Comparison:
     """Pairs follow the order of the runs, and each is the earlier minus the later."""
     if len(runs) < 2 or len({run.run for run in runs}) < len(runs):
         raise NotComparable("a comparison needs two or more runs, each with its own name.")
-    pairings = [Pairing(a, b) for a, b in combinations(map(Side, runs), 2)]
+    sides = [Side(run) for run in runs]
+    pairings = [Pairing(a, b) for a, b in combinations(sides, 2)]
     pairs = _adjusted([found for pairing in pairings for found in differences(pairing)])
     if not pairs:
         raise NotComparable(
             "no two of these runs were scored on the same criteria of a task. "
             "Run them on the same suite."
         )
-    standings = [_standing(run) for run in runs]
+    standings = [_standing(side) for side in sides]
     has_climb = all(standing.estimates["climb"].tasks for standing in standings)
     headline: Metric = "climb" if has_climb else "overall"
     leading = [pair for pair in pairs if pair.metric == headline]
@@ -74,8 +74,9 @@ def compare(runs: Sequence[Results]) -> Comparison:
     )
 
 
-def _standing(results: Results) -> Standing:
-    estimates = estimate_wsrs(results.verdicts, families(results))
+def _standing(side: Side) -> Standing:
+    results = side.results
+    estimates = {m: estimate_mean(side.scores[m], families(results)) for m in METRICS}
     return Standing(run=results.run, estimates=estimates, effort=mean_effort(results))
 
 

@@ -53,7 +53,8 @@ def estimate_difference(
     units = in_units({task: a[task] - b[task] for task in a}, family_of)
     mean_a, mean_b = fmean(a.values()), fmean(b.values())
     room = Room(_room(max(mean_a, 1 - mean_b)), _room(max(mean_b, 1 - mean_a)))
-    interval = mean_interval(units, room)
+    # Either run can fail a task outright, so a sample's skew says little about its short side.
+    interval = mean_interval(units, room, only_widen=True)
     return estimate(mean_a - mean_b, interval and interval.within(-1, 1), len(a), len(units))
 
 

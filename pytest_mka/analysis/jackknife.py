@@ -13,6 +13,8 @@ from typing import NamedTuple
 FEWEST_UNITS = 5
 _TAIL = 0.05
 _NEGLIGIBLE_SHARE = 0.02
+_TRUST_IN_SKEW = 0.75
+"""The skew is an estimate too, so the short side gives up only this much of what it could."""
 
 
 class Interval(NamedTuple):
@@ -35,20 +37,30 @@ def effective_units(sizes: Sequence[int]) -> int:
     return round(sum(sizes) ** 2 / sum(size**2 for size in sizes)) if sizes else 0
 
 
-def mean_interval(units: Sequence[Sequence[float]], room: Room) -> Interval | None:
+def mean_interval(
+    units: Sequence[Sequence[float]], room: Room, *, only_widen: bool = False
+) -> Interval | None:
     """For the mean of all the values, when only the units are independent of each other."""
     sizes, sums = [len(unit) for unit in units], [math.fsum(unit) for unit in units]
     if effective_units(sizes) < FEWEST_UNITS:
         return None
     count, total = sum(sizes), math.fsum(sums)
     without_each = [(total - part) / (count - size) for part, size in zip(sums, sizes, strict=True)]
-    return jackknife_interval(total / count, without_each, sizes, room)
+    return jackknife_interval(total / count, without_each, sizes, room, only_widen=only_widen)
 
 
 def jackknife_interval(
-    estimate: float, without_each: Sequence[float], sizes: Sequence[int], room: Room
+    estimate: float,
+    without_each: Sequence[float],
+    sizes: Sequence[int],
+    room: Room,
+    *,
+    only_widen: bool = False,
 ) -> Interval | None:
-    """For any statistic, from its value with each unit left out in turn."""
+    """For any statistic, from its value with each unit left out in turn.
+
+    A skewed sample lengthens one side and shortens the other, unless `only_widen`.
+    """
     units, count = effective_units(sizes), len(sizes)
     if units < FEWEST_UNITS:
         return None
@@ -60,9 +72,9 @@ def jackknife_interval(
     # As in Wilson's interval, the variance is taken at the bound, and the skew says how it changes.
     skew = math.fsum(deviation**3 for deviation in deviations) / squares if squares else 0.0
     lean = t * t * skew / (2 * count)
-    # The short side gives up only half of what it could, since the skew is an estimate too.
+    trust = 0 if only_widen else _TRUST_IN_SKEW
     below, above = (
-        max(reach, (reach + plain) / 2)
+        max(reach, plain + trust * (reach - plain))
         for reach in (math.hypot(plain, lean) - lean, math.hypot(plain, lean) + lean)
     )
     unseen = _unseen_share(units)

@@ -1,15 +1,16 @@
 """Put two runs on the same footing, and say where they were not."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_mka import text
-from pytest_mka.analysis.history import CriterionId, is_edited
+from pytest_mka.analysis.history import is_edited
 from pytest_mka.analysis.intervals import Families, families, in_units
-from pytest_mka.analysis.wsr import Metric, scored_attempts, task_wsrs
+from pytest_mka.analysis.wsr import METRICS, Metric, scored_attempts, task_wsrs
 from pytest_mka.results import Results, Verdict
+from pytest_mka.tasks.task import Split
 
 _SETTINGS = {
     "grader": "the grader differs",
@@ -19,24 +20,29 @@ _SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
+class Terms(NamedTuple):
+    """On what terms a run scored a criterion."""
+
+    digest: str | None
+    weight: float
+    split: Split | None
+
+
 class Side:
-    """A run, indexed once for all the pairs that it is in."""
+    """A run, indexed and scored once for all the pairs that it is in."""
 
-    results: Results
-
-    @cached_property
-    def verdicts(self) -> Sequence[Verdict]:
-        """Those that count towards scores."""
-        return [v for rows in scored_attempts(self.results.verdicts).values() for v in rows]
-
-    @cached_property
-    def rubric(self) -> Mapping[CriterionId, Verdict]:
-        return {(verdict.task, verdict.criterion): verdict for verdict in self.verdicts}
-
-    @cached_property
-    def tasks(self) -> set[str]:
-        return {task for task, _ in self.rubric}
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.verdicts: dict[str, list[Verdict]] = {}
+        """Those that count towards scores, by task."""
+        for (task, _), judged in scored_attempts(results.verdicts).items():
+            self.verdicts.setdefault(task, []).extend(judged)
+        self.tasks = set(self.verdicts)
+        self.rubrics = {
+            task: {v.criterion: Terms(v.digest, v.weight, v.split) for v in verdicts}
+            for task, verdicts in self.verdicts.items()
+        }
+        self.scores = {metric: task_wsrs(results.verdicts, metric) for metric in METRICS}
 
 
 @dataclass(frozen=True)
@@ -59,18 +65,27 @@ class Pairing:
     def __init__(self, a: Side, b: Side) -> None:
         self.a, self.b = a, b
         self.tasks = a.tasks & b.tasks
-        self._shared: set[CriterionId] = set()
-        self._relabelled: dict[CriterionId, dict[str, Any]] = {}
-        for key, ours in a.rubric.items():
-            if (theirs := b.rubric.get(key)) and asks_the_same(ours, theirs):
-                self._shared.add(key)
-                if (ours.weight, ours.split) != (theirs.weight, theirs.split):
-                    split = ours.split or theirs.split
-                    self._relabelled[key] = {"weight": ours.weight, "split": split}
-        self.verdicts_a, self.verdicts_b = self._aligned(a), self._aligned(b)
+        self._common = {
+            task: _common_terms(a.rubrics[task], b.rubrics[task])
+            for task in self.tasks
+            if a.rubrics[task] != b.rubrics[task]
+        }
+        """For the tasks whose rubrics differ. The others need not be scored again."""
+
+    @cached_property
+    def verdicts_a(self) -> Sequence[Verdict]:
+        return self._aligned(self.a, self.tasks)
+
+    @cached_property
+    def verdicts_b(self) -> Sequence[Verdict]:
+        return self._aligned(self.b, self.tasks)
 
     def scores(self, metric: Metric) -> PairedScores:
-        a, b = task_wsrs(self.verdicts_a, metric), task_wsrs(self.verdicts_b, metric)
+        a, b = (
+            {task: wsr for task, wsr in side.scores[metric].items() if task not in self._common}
+            | task_wsrs(verdicts, metric)
+            for side, verdicts in zip((self.a, self.b), self._rescored, strict=True)
+        )
         shared = sorted(a.keys() & b.keys())
         return PairedScores(
             {task: a[task] for task in shared},
@@ -88,31 +103,58 @@ class Pairing:
                 if side.tasks - self.tasks
             )
             yield f"the tasks differ ({len(self.tasks):,} shared, {', '.join(only)})"
-        unshared = (a.rubric.keys() | b.rubric.keys()) - self._shared
-        if number := sum(task in self.tasks for task, _ in unshared):
-            yield (
-                f"the rubrics differ (left out: {text.criteria(number)} edited, "
-                "or judged in one run only)"
-            )
-        if self._relabelled:
-            yield (
-                f"the rubrics differ in the weight or split of "
-                f"{text.criteria(len(self._relabelled))} (those of {a.results.run} come first)"
-            )
+        yield from self._rubric_mismatches()
         for name, message in _SETTINGS.items():
             ours, theirs = setting(a.results, name), setting(b.results, name)
             if None not in (ours, theirs) and ours != theirs:
                 yield message
 
-    def _aligned(self, side: Side) -> list[Verdict]:
-        return [
-            verdict.model_copy(update=self._relabelled[key]) if key in self._relabelled else verdict
-            for verdict in side.verdicts
-            if (key := (verdict.task, verdict.criterion)) in self._shared
-        ]
+    def _rubric_mismatches(self) -> Iterator[str]:
+        left_out = relabelled = 0
+        for task, common in self._common.items():
+            ours, theirs = self.a.rubrics[task], self.b.rubrics[task]
+            left_out += len(ours.keys() | theirs.keys()) - len(common)
+            relabelled += sum(ours[name][1:] != theirs[name][1:] for name in common)
+        if left_out:
+            which = f"{text.criteria(left_out)} edited, or judged in one run only"
+            yield f"the rubrics differ (left out: {which})"
+        if relabelled:
+            yield (
+                f"the rubrics differ in the weight or split of {text.criteria(relabelled)} "
+                f"(those of {self.a.results.run} come first)"
+            )
+
+    @cached_property
+    def _rescored(self) -> Sequence[Sequence[Verdict]]:
+        return [self._aligned(side, self._common) for side in (self.a, self.b)]
+
+    def _aligned(self, side: Side, tasks: Iterable[str]) -> list[Verdict]:
+        aligned = []
+        for task in sorted(tasks):
+            common = self._common.get(task, side.rubrics[task])
+            aligned += [
+                _on_terms(verdict, common[verdict.criterion])
+                for verdict in side.verdicts[task]
+                if verdict.criterion in common
+            ]
+        return aligned
 
 
-def asks_the_same(one: Verdict, other: Verdict) -> bool:
+def _common_terms(ours: Mapping[str, Terms], theirs: Mapping[str, Terms]) -> dict[str, Terms]:
+    return {
+        name: Terms(terms.digest, terms.weight, terms.split or theirs[name].split)
+        for name, terms in ours.items()
+        if name in theirs and asks_the_same(terms, theirs[name])
+    }
+
+
+def _on_terms(verdict: Verdict, terms: Terms) -> Verdict:
+    if (verdict.weight, verdict.split) == (terms.weight, terms.split):
+        return verdict
+    return verdict.model_copy(update={"weight": terms.weight, "split": terms.split})
+
+
+def asks_the_same(one: Terms | Verdict, other: Terms | Verdict) -> bool:
     return not is_edited(one.digest, other.digest) and (one.weight < 0) == (other.weight < 0)
 
 

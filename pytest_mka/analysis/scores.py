@@ -54,7 +54,7 @@ class Score(Record):
 def score(results: Results) -> Score:
     """Everything is worked out from the verdicts, whatever totals the results state."""
     counted = tally(results.run, results.verdicts, tasks=results.tasks)
-    estimates = estimate_wsrs(results.verdicts, families(results))
+    estimates = _estimates(results.verdicts, families(results))
     groups = {name: _groups(results, labels) for name, labels in _groupings(results).items()}
     return Score(
         run=results.run,
@@ -70,7 +70,7 @@ def score(results: Results) -> Score:
     )
 
 
-def estimate_wsrs(verdicts: Sequence[Verdict], family_of: Families) -> dict[Metric, Estimate]:
+def _estimates(verdicts: Sequence[Verdict], family_of: Families) -> dict[Metric, Estimate]:
     return {metric: estimate_mean(task_wsrs(verdicts, metric), family_of) for metric in METRICS}
 
 
@@ -98,7 +98,7 @@ def _groups(results: Results, labels: _Labels) -> list[Group]:
                 members[label].append(verdict)
     family_of = families(results)
     return [
-        Group(name=name, estimates=estimate_wsrs(members[name], family_of))
+        Group(name=name, estimates=_estimates(members[name], family_of))
         for name in sorted(members, key=lambda name: (name is None, name))
     ]
 

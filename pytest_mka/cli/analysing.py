@@ -1,10 +1,12 @@
 """What the analysis commands share: their options, their runs and their output."""
 
 import argparse
+import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -32,8 +34,18 @@ def add_analysis(
         "or mka-results",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with every list in full")
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=_without_collector()(run))
     return parser
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Verdicts form no cycles. Searching them for garbage slows a command by a third."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def add_all_option(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
