@@ -1,19 +1,47 @@
 """Every rubric criterion is a test.
 
-The names in `__all__` are the public API. They load on first use, since pytest imports this
-package in every project.
+The names in `__all__`, and those of `pytest_mka.analysis`, are the public API. They load on first
+use, since pytest imports this package in every project.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pytest_mka.agents.own import Answer, Assignment
     from pytest_mka.grading.submission import Cell, Submission, SubmittedFile
+    from pytest_mka.models.faults import TransientFault
+    from pytest_mka.models.messages import Reply, Request, ToolCall
+    from pytest_mka.sandbox.base import Completed, Room
+    from pytest_mka.spend import Tokens
 
-__all__ = ["Cell", "Submission", "SubmittedFile"]
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Cell",
+    "Completed",
+    "Reply",
+    "Request",
+    "Room",
+    "Submission",
+    "SubmittedFile",
+    "Tokens",
+    "ToolCall",
+    "TransientFault",
+]
+
+_HOMES = {
+    "agents.own": ("Answer", "Assignment"),
+    "grading.submission": ("Cell", "Submission", "SubmittedFile"),
+    "models.faults": ("TransientFault",),
+    "models.messages": ("Reply", "Request", "ToolCall"),
+    "sandbox.base": ("Completed", "Room"),
+    "spend": ("Tokens",),
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("pytest_mka.grading.submission"), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

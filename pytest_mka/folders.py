@@ -17,19 +17,22 @@ _LITTER = {".DS_Store", "Thumbs.db", "__pycache__", ".gitkeep"}
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
-def authors_files(folder: Path) -> dict[str, Path]:
-    """The files in a folder of the user's. Links are followed: downloads often consist of them."""
-    return {path.relative_to(folder).as_posix(): path for path in _walk(folder, frozenset())}
+def authors_files(folder: Path, *, follow_links: bool = True) -> dict[str, Path]:
+    """The files in a folder of the user's. Downloads often consist of links."""
+    paths = _walk(folder, frozenset(), follow_links)
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
-def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+def _walk(folder: Path, above: frozenset[Path], follow_links: bool) -> Iterator[Path]:
     if not folder.is_dir() or folder.resolve() in above:
         return
     for path in sorted(folder.iterdir()):
         if path.name in _LITTER:
             continue
+        if path.is_symlink() and not follow_links:
+            raise FileError(path, "this is a link, which is not followed. Copy the file there.")
         if path.is_dir():
-            yield from _walk(path, above | {folder.resolve()})
+            yield from _walk(path, above | {folder.resolve()}, follow_links)
         elif not path.is_file():
             raise FileError(path, "this is a broken link or not a plain file. Replace it.")
         else:

@@ -2,13 +2,19 @@
 
 import math
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_mka.agents.base import Agent
 from pytest_mka.analysis.gates import Gate
+from pytest_mka.analysis.split import SplitFile
 from pytest_mka.errors import SettingsError
+from pytest_mka.loop.function_tool import FunctionTool
+from pytest_mka.models.client import Purse
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.sandbox.base import Resources
+from pytest_mka.results import Results
+from pytest_mka.sandbox.base import SandboxKind
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"k": 1024, "m": 1024**2, "g": 1024**3, "t": 1024**4}
@@ -20,6 +26,11 @@ class Settings:
     agent: str | None
     """None if neither a model nor an agent was named, so that nothing is attempted."""
     model: ModelSpec | None
+    """None for an agent that does not use our models."""
+    outsider: Callable[[Purse], Agent] | None
+    """Makes such an agent."""
+    tools: tuple[FunctionTool, ...]
+    web: bool
     grader: ModelSpec | None
     vision: bool
     max_turns: int
@@ -29,12 +40,17 @@ class Settings:
     repeat: int
     votes: int
     gates: tuple[Gate, ...]
+    baseline: Results | None
+    splits: SplitFile | None
+    shard: tuple[int, int] | None
     project: Path
     store: Path
     fresh: bool
-    sandbox: str
-    resources: Resources
+    sandbox: Callable[[Sequence[Path]], SandboxKind]
+    """Given the folders that must stay hidden."""
     json: Path | None
+    html: Path | None
+    markdown: Path | None
     options: tuple[str, ...]
     """Those on the command line that decide which stored work is found."""
 
@@ -49,6 +65,13 @@ def parse_odd_count(typed: str) -> int:
     if (number := parse_count(typed)) % 2 == 0:
         raise SettingsError(f"{number} votes could tie. Use {number + 1}.")
     return number
+
+
+def parse_shard(typed: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", typed)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise SettingsError(f"{typed!r} is not a shard. Of four, they are 1/4 to 4/4.")
+    return int(found[1]), int(found[2])
 
 
 def parse_seconds(typed: str) -> float:

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 _KEYS = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")
 _LOADED_LATE = (
     "genai_prices.data",
+    "httpcore2",
     "jinja2",
     "openai.resources.chat",
     "openai.resources.responses",

@@ -12,7 +12,7 @@ class Agent(Protocol):
     def identity(self) -> Mapping[str, Any]:
         """All about the agent that shapes its work, as JSON. A change pays for new attempts."""
 
-    def reads(self, task: Task) -> Mapping[str, Any]:
+    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
         """What else it uses of a task, beyond the brief and the inputs."""
 
     def work(self, task: Task, folder: AttemptFolder) -> Work:

@@ -1,7 +1,7 @@
 """Our own agent: a model with a shell and an image viewer, in a sandbox."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from pytest_mka.errors import writing
 from pytest_mka.folders import authors_files
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Allowance, Conversation
+from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.loop.shell import SHELL, shell
 from pytest_mka.loop.tool import Tool
 from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
@@ -32,6 +33,7 @@ class BuiltinAgent:
     sandboxes: SandboxKind
     allowance: Allowance
     vision: bool
+    extra_tools: Sequence[FunctionTool] = ()
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -39,13 +41,14 @@ class BuiltinAgent:
         return {
             "name": "builtin",
             "model": self.client.spec.identity,
-            "tools": [tool.name for tool in tools],
+            "tools": [tool.name for tool in tools]
+            + [f"{t.name}@{t.digest}" for t in self.extra_tools],
             "limits": asdict(self.allowance) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
             "instructions": text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
         }
 
-    def reads(self, task: Task) -> Mapping[str, Any]:
+    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
         return {}
 
     def work(self, task: Task, folder: AttemptFolder) -> Work:
@@ -82,6 +85,7 @@ class _Job:
             shell(sandbox, lambda: agent.allowance.seconds - transcript.seconds),
             *([viewer] if agent.vision else []),
             finish(sandbox),
+            *(tool.bind(sandbox.room.workspace) for tool in agent.extra_tools),
         ]
 
     def opening(self) -> tuple[str, str]:

@@ -56,12 +56,16 @@ def finish(sandbox: Sandbox) -> Tool[_Arguments]:
 
 
 def deliverables(sandbox: Sandbox, names: Sequence[str], *, salvage: bool = False) -> Files:
-    """The named files, or all of output/. To `salvage` is to take what the limits admit."""
+    """The named files, or all of output/."""
     output = sandbox.room.workspace / "output"
-    roots = [_find(sandbox, name, output) for name in names] or [output]
+    return plain_files(output, [_find(sandbox, name, output) for name in names], salvage=salvage)
+
+
+def plain_files(output: Path, only: Sequence[Path] = (), *, salvage: bool = False) -> Files:
+    """To `salvage` is to take what the limits admit, rather than refuse."""
     files: dict[str, Path] = {}
     size = 0
-    for path in dict.fromkeys(path for root in roots for path in _plain_files(root)):
+    for path in dict.fromkeys(path for root in only or [output] for path in _below(root)):
         length = path.lstat().st_size
         if len(files) < limits.SUBMISSION_FILES and size + length <= limits.SUBMISSION_BYTES:
             size += length
@@ -82,7 +86,7 @@ def _find(sandbox: Sandbox, name: str, output: Path) -> Path:
     return found
 
 
-def _plain_files(path: Path, depth: int = 0) -> Iterator[Path]:
+def _below(path: Path, depth: int = 0) -> Iterator[Path]:
     """Links, pipes and devices are passed over."""
     try:
         require_plain(path, path.name)
@@ -92,4 +96,4 @@ def _plain_files(path: Path, depth: int = 0) -> Iterator[Path]:
         yield path
     elif depth < limits.FOLDER_DEPTH:
         for child in sorted(path.iterdir()):
-            yield from _plain_files(child, depth + 1)
+            yield from _below(child, depth + 1)

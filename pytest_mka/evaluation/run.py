@@ -9,7 +9,7 @@ from typing import Any
 
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.builtin import BuiltinAgent
-from pytest_mka.agents.reference import ReferenceAgent
+from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.documents.errors import DocumentError
 from pytest_mka.errors import MkaError, RunStopped
 from pytest_mka.folders import authors_files, digests, refuse_placeholders, remove_folder
@@ -19,8 +19,8 @@ from pytest_mka.grading.judging import NO_GRADER, Judges, Judging
 from pytest_mka.loop.conversation import Allowance
 from pytest_mka.models.client import Client
 from pytest_mka.models.spec import ModelSpec
+from pytest_mka.redaction import redact
 from pytest_mka.results import AttemptSummary, Outcome, unjudged
-from pytest_mka.sandbox.kinds import sandbox_kind
 from pytest_mka.settings import Settings
 from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.ledger import Ledger
@@ -37,6 +37,8 @@ class Unit:
     checks: Checks
     repeat: int
     criteria: Sequence[Criterion]
+    has_own_tests: bool = False
+    """Whether tests of the user's need the attempt too."""
 
     @property
     def task(self) -> Task:
@@ -56,7 +58,7 @@ class Run:
         self.settings = settings
         self.folder = RunFolder(settings.store, settings.run)
         self.ledger = Ledger(settings.store, invocation, settings.budget)
-        self.sandboxes = sandbox_kind(settings.sandbox, settings.resources, private)
+        self.sandboxes = settings.sandbox(private)
         self._clients: list[Client] = []
         self.agent = self._agent()
         spec = settings.grader
@@ -73,8 +75,12 @@ class Run:
             "votes": self.judges.votes,
         }
 
+    def needs_attempt(self, unit: Unit) -> bool:
+        """No agent is paid for work that nothing would look at."""
+        return unit.has_own_tests or any(map(self.judges.can_judge, unit.criteria))
+
     def attempt_folder(self, task: Task, repeat: int) -> AttemptFolder:
-        return self.folder.attempt(task.id, repeat, digest(self._shaped_by(task)))
+        return self.folder.attempt(task.id, repeat, digest(self._shaped_by(task, repeat)))
 
     def attempt(self, task: Task, repeat: int) -> Attempt:
         """Reuse, resume or make the attempt."""
@@ -82,7 +88,8 @@ class Run:
             folder = self.attempt_folder(task, repeat)
             with self.folder.lock(task.id, repeat):
                 if (attempt := folder.load()) is None:
-                    folder.begin(task.id, repeat, self._shaped_by(task))
+                    folder.begin(task.id, self._shaped_by(task, repeat))
+                    self.ledger.announce(task.id, repeat, "agent", folder.transcript().spend)
                     attempt = folder.finish(self.agent.work(task, folder))
                     remove_folder(folder.room)
                 return attempt
@@ -93,7 +100,9 @@ class Run:
         try:
             with self._failing("grading failed"), self.folder.lock(unit.task.id, unit.repeat):
                 judging = Judging(self.judges, unit.checks, attempt)
-                judging.judge(unit.criteria)
+                if pending := judging.pending(unit.criteria):
+                    self.ledger.announce(unit.task.id, unit.repeat, "grader")
+                    judging.judge(pending)
         except Failure as failure:
             fault = failure.outcome
         return {
@@ -125,24 +134,27 @@ class Run:
 
     def _agent(self) -> Agent:
         settings = self.settings
-        if settings.model is None:
-            return ReferenceAgent()
+        if settings.outsider:
+            return settings.outsider(self.ledger)
+        assert settings.model
         allowance = Allowance(settings.max_turns, settings.timeout)
         client = self._client(settings.model)
-        return BuiltinAgent(client, self.sandboxes, allowance, settings.vision)
+        if settings.agent == "stirrup":
+            return StirrupAgent(client, self.sandboxes, allowance, settings.vision, settings.web)
+        return BuiltinAgent(client, self.sandboxes, allowance, settings.vision, settings.tools)
 
     def _client(self, spec: ModelSpec) -> Client:
         self._clients.append(Client(spec, self.ledger, self.settings.retry_for))
         return self._clients[-1]
 
-    def _shaped_by(self, task: Task) -> Mapping[str, Any]:
+    def _shaped_by(self, task: Task, repeat: int) -> Mapping[str, Any]:
         inputs = authors_files(task.input_folder)
         refuse_placeholders(inputs)
         return {
             "prompt": task.prompt,
             "inputs": digests(inputs),
             "agent": self.agent.identity,
-            **self.agent.reads(task),
+            **self.agent.reads(task, repeat),
         }
 
     @contextmanager
@@ -158,4 +170,4 @@ class Run:
             why = str(error) if is_known else f"an unexpected fault\n{traceback.format_exc()}"
             for client in self._clients:
                 why = client.spec.redact(why)
-            raise Failure(unjudged("error", f"{what}: {printable(why)}")) from None
+            raise Failure(unjudged("error", f"{what}: {printable(redact(why))}")) from None

@@ -48,8 +48,10 @@ class Judging:
             return _majority([ballot for ballot in ballots if ballot])
         return self._failures.get(criterion.id)
 
-    def judge(self, criteria: Sequence[Criterion]) -> None:
-        pending = [criterion for criterion in criteria if self.outcome(criterion) is None]
+    def pending(self, criteria: Sequence[Criterion]) -> list[Criterion]:
+        return [criterion for criterion in criteria if self.outcome(criterion) is None]
+
+    def judge(self, pending: Sequence[Criterion]) -> None:
         if checked := [criterion for criterion in pending if criterion.check]:
             self._run_checks(checked)
         if (grader := self._judges.grader) and (rest := [c for c in pending if not c.check]):

@@ -3,14 +3,16 @@
 import math
 import os
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_mka.errors import SettingsError, suggest
 from pytest_mka.limits import MB
-from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices
+from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices, Provider
+
+Providers = Callable[[str], Provider | None]
 
 _CLAUDE: dict[str, Any] = {
     "context": 1_000_000,
@@ -48,7 +50,9 @@ _COUNTS = ("context", "max_output", "max_images", "max_request_mb")
 _PRICES = ("input_price", "output_price", "cache_read_price", "cache_write_price")
 
 
-def read_definitions(lines: Iterable[str]) -> dict[str, ModelSpec]:
+def read_definitions(
+    lines: Iterable[str], providers: Providers = PROVIDERS.get
+) -> dict[str, ModelSpec]:
     """The aliases, and the user's lines of the form `NAME = MODEL KEY=VALUE...`."""
     catalog = dict(ALIASES)
     for line in lines:
@@ -57,7 +61,9 @@ def read_definitions(lines: Iterable[str]) -> dict[str, ModelSpec]:
             if not definition or len(name.split()) != 1:
                 raise SettingsError("write `NAME = PROVIDER:ID KEY=VALUE ...`.")
             model, *settings = shlex.split(definition)
-            catalog[name] = _customised(replace(_find(model, catalog), name=name), settings)
+            catalog[name] = _customised(
+                replace(_find(model, catalog, providers), name=name), settings
+            )
         except (SettingsError, ValueError) as error:
             raise SettingsError(f"the line for {name.split(' ')[0]!r}: {error}") from None
     return catalog
@@ -66,16 +72,17 @@ def read_definitions(lines: Iterable[str]) -> dict[str, ModelSpec]:
 def resolve(
     name: str,
     catalog: Mapping[str, ModelSpec] = ALIASES,
+    providers: Providers = PROVIDERS.get,
     *,
     base_url: str | None = None,
     effort: str | None = None,
     url_option: str = "--mka-base-url",
 ) -> ModelSpec:
-    spec = _find(name, catalog)
+    spec = _find(name, catalog, providers)
     provider = spec.provider
     from_environment = os.environ.get(provider.base_url_variable or "")
-    url = base_url or spec.base_url or from_environment or provider.base_url
-    if not url or not _is_http(url):
+    url = base_url or spec.base_url or from_environment or provider.base_url or ""
+    if not provider.connect and not _is_http(url):
         raise SettingsError(
             f"{name} needs its server's http(s) address: {url_option}=http://localhost:8080/v1."
         )
@@ -96,17 +103,17 @@ def _is_http(url: str) -> bool:
         return False
 
 
-def _find(name: str, catalog: Mapping[str, ModelSpec]) -> ModelSpec:
+def _find(name: str, catalog: Mapping[str, ModelSpec], providers: Providers) -> ModelSpec:
     if name in catalog:
         return catalog[name]
     provider, _, model_id = name.partition(":")
-    if provider not in PROVIDERS or not model_id:
+    if not model_id or not (found := providers(provider)):
         forms = [f"{provider}:ID" for provider in PROVIDERS]
         raise SettingsError(f"there is no model {name!r}. {suggest(name, [*catalog, *forms])}")
     for alias in ALIASES.values():
         if (alias.provider.name, alias.id) == (provider, model_id):
             return replace(alias, name=name)
-    return ModelSpec(name, PROVIDERS[provider], model_id)
+    return ModelSpec(name, found, model_id)
 
 
 def _customised(spec: ModelSpec, settings: Iterable[str]) -> ModelSpec:

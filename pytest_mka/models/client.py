@@ -8,7 +8,7 @@ from typing import Protocol
 
 from pytest_mka import text
 from pytest_mka.models.faults import ModelFault, Outage, TransientFault
-from pytest_mka.models.messages import Model, Reply, Request
+from pytest_mka.models.messages import Model, Reply, Request, parse_arguments
 from pytest_mka.models.prices import price
 from pytest_mka.models.spec import ANTHROPIC, OPENAI, ModelSpec
 from pytest_mka.spend import Tokens
@@ -25,7 +25,8 @@ class Purse(Protocol):
     def approve(self) -> None:
         """Raise `RunStopped` if no more requests may be made."""
 
-    def charge(self, dollars: float | None) -> None: ...
+    def charge(self, dollars: float | None, action: str | None = None) -> None:
+        """The action says what the model did with its turn, if the request came to one."""
 
 
 class Client:
@@ -63,19 +64,16 @@ class Client:
             self._model.close()
 
     def _request(self, request: Request) -> Reply:
-        import httpx2
-
         self._model = self._model or _connect(self.spec)
         started = time.monotonic()
         try:
             reply = self._model.reply(request)
-        except (httpx2.RequestError, json.JSONDecodeError) as error:
-            # The SDKs let these through when a reply's body breaks off.
-            raise TransientFault(f"{self.spec.id} sent a broken reply: {error}") from None
+        except json.JSONDecodeError as error:
+            raise TransientFault(f"{self.spec.id} sent broken JSON: {error}") from None
         if reply.ending == "done" and not reply.calls and not reply.text.strip():
             raise TransientFault(f"{self.spec.id} sent an empty reply", reply.tokens)
         cost = price(self.spec, reply.tokens)
-        self._purse.charge(cost)
+        self._purse.charge(cost, _action(reply))
         return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
 
     def _wait(self, fault: TransientFault, tries: int) -> float:
@@ -90,8 +88,18 @@ class Client:
             time.sleep(min(left, 1))
 
 
+def _action(reply: Reply) -> str:
+    if not reply.calls:
+        return text.one_line(reply.text[:200], 120)
+    call = reply.calls[-1]
+    about = [v for v in (parse_arguments(call.arguments) or {}).values() if isinstance(v, str)]
+    return text.one_line(f"{call.name} {about[0][:200] if about else ''}", 120)
+
+
 def _connect(spec: ModelSpec) -> Model:
     """An SDK takes seconds to import, so this waits for the first request."""
+    if spec.provider.connect:
+        return spec.provider.connect(spec.id)
     if spec.provider == ANTHROPIC:
         from pytest_mka.models.anthropic_messages import AnthropicMessages
 

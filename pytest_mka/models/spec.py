@@ -1,10 +1,13 @@
 """Which model is meant: its id, endpoint, limits and prices."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from pytest_mka.limits import MB
+from pytest_mka.models.messages import Model
+from pytest_mka.redaction import redact
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class Provider:
     """None where it depends on the model."""
     price_list: str | None
     """Its id in genai-prices. Resellers list the same models at other prices."""
+    connect: Callable[[str], Model] | None = None
+    """Makes a model from its id, for a provider of the user's."""
 
 
 ANTHROPIC = Provider(
@@ -88,15 +93,11 @@ class ModelSpec:
 
     @property
     def endpoint(self) -> str:
-        return without_secrets(self.base_url)
+        return without_secrets(self.base_url) if self.base_url else self.provider.name
 
     def redact(self, text: str) -> str:
         url = urlsplit(self.base_url)
-        for secret in (self.api_key(), url.password, url.query):
-            # Placeholders such as "x" would be found in every word.
-            if secret and len(secret) >= 6:
-                text = text.replace(secret, "[redacted]")
-        return text
+        return redact(text, (self.api_key(), url.password, url.query))
 
     @property
     def identity(self) -> dict[str, str | int | None]:

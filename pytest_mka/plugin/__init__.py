@@ -1,11 +1,22 @@
 """The entry point. It is loaded in every project, so it imports little until there is work."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
+from pytest_mka import hookspecs
 from pytest_mka.plugin import options
 from pytest_mka.tasks import layout
+
+if TYPE_CHECKING:
+    from pytest_mka.grading.submission import Submission
+    from pytest_mka.plugin.state import State
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hookspecs)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -54,12 +65,29 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return TaskModule.from_parent(parent, path=file_path)
 
 
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "mka_submission" in metafunc.fixturenames:
+        from pytest_mka.plugin import own_tests
+
+        own_tests.parametrize(metafunc, _activate(metafunc.config))
+
+
+@pytest.fixture(scope="module")
+def mka_submission(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator["Submission"]:
+    """What the agent handed in for the task in this folder: the attempt that its rubric judges."""
+    from pytest_mka.plugin import own_tests
+
+    yield from own_tests.submission(request, tmp_path_factory.mktemp("mka"))
+
+
 def _is_data(config: pytest.Config, argument: str) -> bool:
     path = config.invocation_params.dir / argument.partition("::")[0]
     return any(map(layout.holds_data, (path, *path.parents)))
 
 
-def _activate(config: pytest.Config) -> None:
+def _activate(config: pytest.Config) -> "State":
     from pytest_mka.plugin.wiring import wire_up
 
-    wire_up(config)
+    return wire_up(config)

@@ -9,8 +9,9 @@ import pytest
 
 from pytest_mka.errors import FileError, MkaError
 from pytest_mka.plugin import task_module
-from pytest_mka.plugin.state import PICK, STATE, Pick
+from pytest_mka.plugin.state import PICK, STATE, Pick, State
 from pytest_mka.tasks.task import Criterion, Task
+from pytest_mka.tasks.twins import read_twins
 from pytest_mka.text import printable
 
 
@@ -21,9 +22,13 @@ class TaskModule(pytest.Module):
         state = self.config.stash[STATE]
         try:
             self.task = state.load(self.path).task
-            _refuse_clashes(self.task, state.settings.repeat)
+            self._repeats = repeats_of(self.task, state)
+            self._twins = read_twins(self.task) if state.settings.agent == "flawed" else []
+            _refuse_clashes(self.task, len(self._repeats))
         except MkaError as error:
             raise self.CollectError(printable(str(error))) from None
+        if not self._repeats:
+            return []
         self.add_marker(pytest.mark.domain(name=self.task.domain))
         self.extra_keyword_matches.update({self.task.domain, self.task.id})
         return [self._labelled(item) for item in super().collect()]
@@ -40,9 +45,8 @@ class TaskModule(pytest.Module):
         return name == task_module.test_criterion.__name__
 
     def _parametrize(self, metafunc: pytest.Metafunc) -> None:
-        repeats = range(1, self.config.stash[STATE].settings.repeat + 1)
-        ids: list[Any] = [f"r{repeat}" if repeat > 1 else pytest.HIDDEN_PARAM for repeat in repeats]
-        metafunc.parametrize("mka_attempt", repeats, ids=ids, indirect=True, scope="module")
+        ids = repeat_ids(self._repeats)
+        metafunc.parametrize("mka_attempt", self._repeats, ids=ids, indirect=True, scope="module")
         metafunc.parametrize("criterion", [_param(c) for c in self.task.criteria])
 
     def _labelled(self, item: pytest.Item | pytest.Collector) -> pytest.Item:
@@ -52,13 +56,25 @@ class TaskModule(pytest.Module):
         item.stash[PICK] = Pick(str(self.path), repeat, criterion.id)
         item.extra_keyword_matches.update(criterion.tags)
         item.user_properties += [("weight", criterion.weight), ("split", criterion.split or "")]
+        if self._twins and criterion.id in self._twins[repeat - 1].fails:
+            item.add_marker(pytest.mark.mka_planted)
         # Point at the rubric, not at the one function that all criteria share.
         vars(item)["reportinfo"] = lambda: (self.path, _line(criterion, self.path), item.name)
         return item
 
 
+def repeats_of(task: Task, state: State) -> range:
+    is_flawed = state.settings.agent == "flawed"
+    return range(1, 1 + (len(read_twins(task)) if is_flawed else state.settings.repeat))
+
+
+def repeat_ids(repeats: range) -> list[Any]:
+    return [f"r{repeat}" if repeat > 1 else pytest.HIDDEN_PARAM for repeat in repeats]
+
+
 def _param(criterion: Criterion) -> Any:
-    marks = [getattr(pytest.mark, criterion.split)] if criterion.split else []
+    names = (criterion.split, criterion.check and "mka_check")
+    marks = [getattr(pytest.mark, name) for name in names if name]
     return pytest.param(criterion, id=criterion.id, marks=marks)
 
 

@@ -1,36 +1,65 @@
-"""Under xdist, workers tell the controller what was selected, and it deals out whole attempts."""
+"""Under xdist, a worker tells the controller what was selected, and each proves itself ready."""
 
-from collections.abc import Callable, Hashable, Sequence
-from itertools import takewhile
+import os
+from collections.abc import Generator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
-from xdist.remote import Producer
-from xdist.scheduler import LoadScheduling
-from xdist.workermanage import WorkerController
 
-from pytest_mka.plugin.reporter import Reporter
+from pytest_mka.errors import MkaError
+from pytest_mka.evaluation.plan import Plan
+from pytest_mka.plugin.reporter import Reporter, refuse
 from pytest_mka.plugin.state import Pick, State
+from pytest_mka.results import Shard
 
+if TYPE_CHECKING:
+    from xdist.remote import Producer
+    from xdist.scheduler import Scheduling
+    from xdist.workermanage import WorkerController
+
+INVOCATION = "mka_invocation"
 _CHANNEL = "mka_channel"
-_INVOCATION = "mka_invocation"
 
 
 class Worker:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, from_controller: Mapping[str, Any]) -> None:
         self._state = state
-        given: dict[str, Any] = vars(state.config)["workerinput"]
-        self._channel = given.get(_CHANNEL)
-        state.invocation = given.get(_INVOCATION, state.invocation)
+        self._channel = from_controller.get(_CHANNEL)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_collection_finish(self) -> Any:
-        result = yield
-        if self._channel:
-            picks = {nodeid: tuple(pick) for nodeid, pick in self._state.picks.items()}
-            self._channel.send((list(self._state.tasks), picks))
-        return result
+    def pytest_collection_finish(self) -> Generator[None]:
+        """The controller asks once xdist has told it that we are through."""
+        yield
+        if channel := self._channel:
+            channel.setcallback(lambda question: channel.send(getattr(self, question)()))
+
+    def selection(self) -> dict[str, Any]:
+        """Paths are relative, since another machine may mount the project elsewhere."""
+        state = self._state
+        files = {file: os.path.relpath(file, state.config.rootpath) for file in state.tasks}
+        return {
+            "files": list(files.values()),
+            "picks": {
+                nodeid: (files[pick.file], *pick[1:]) for nodeid, pick in state.picks.items()
+            },
+            "shard": state.shard and state.shard.model_dump(),
+        }
+
+    def store_problems(self) -> list[str]:
+        if self._state.run.ledger.path.exists():
+            return []
+        return [
+            f"its store, {self._state.settings.store}, is not the controller's. Put the store on "
+            "a shared disk with --mka-store=PATH, or split the run with --mka-shard."
+        ]
+
+    def machine_problems(self) -> list[str]:
+        try:
+            findings = Plan.of(self._state.run, list(self._state.units.values())).findings()
+            return [str(finding) for finding in findings if finding.level == "missing"]
+        except MkaError as error:
+            return [str(error)]
 
 
 class Controller:
@@ -38,114 +67,58 @@ class Controller:
         self._state = state
         self._reporter = reporter
         self._is_informed = False
+        self._works_here = False
 
-    def pytest_configure_node(self, node: WorkerController) -> None:
+    def pytest_configure_node(self, node: "WorkerController") -> None:
         workerinput: Any = node.workerinput
         workerinput[_CHANNEL] = node.gateway.newchannel()
-        workerinput[_INVOCATION] = self._state.invocation
+        workerinput[INVOCATION] = self._state.invocation
+        self._works_here |= bool(node.gateway.spec.popen)
 
-    def pytest_xdist_node_collection_finished(self, node: WorkerController) -> None:
-        """No worker gets a test before this returns, so a refusal here costs nothing."""
-        if self._is_informed:
-            return
-        try:
-            files, picks = dict(node.workerinput)[_CHANNEL].receive()
-        except EOFError:
-            # That worker has died, and another will tell us.
-            return
-        self._is_informed = True
+    def pytest_xdist_node_collection_finished(self, node: "WorkerController") -> None:
+        """No worker gets a test until this has returned for all, so a refusal costs nothing."""
+        channel: Any = dict(node.workerinput)[_CHANNEL]
+
+        def ask(question: str) -> Any:
+            channel.send(question)
+            return channel.receive()
+
         state = self._state
-        for file in files:
-            state.load(Path(file))
-        state.select({nodeid: Pick(*pick) for nodeid, pick in picks.items()})
+        try:
+            if not self._is_informed:
+                self._inform(ask("selection"))
+            if state.units and state.settings.agent:
+                problems = ask("store_problems")
+                problems += [] if node.gateway.spec.popen else ask("machine_problems")
+                refuse(f"worker {node.gateway.id}: {problem}" for problem in problems)
+        except (EOFError, OSError):
+            # That worker has died, and xdist replaces it.
+            pass
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_xdist_make_scheduler(
+        self, config: pytest.Config, log: "Producer"
+    ) -> "Scheduling | None":
+        from pytest_mka.plugin.scheduling import AttemptScheduling
+
+        if self._state.settings.agent is None or config.getoption("dist") == "each":
+            return None
+        return AttemptScheduling(config, log, lambda nodeid: self._state.picks.get(nodeid))
+
+    def _inform(self, selection: Mapping[str, Any]) -> None:
+        state, self._is_informed = self._state, True
+        here = {file: os.path.normpath(state.config.rootpath / file) for file in selection["files"]}
+        try:
+            for file in here.values():
+                state.load(Path(file))
+        except MkaError as error:
+            refuse([error])
+        picks = selection["picks"].items()
+        state.select({nodeid: Pick(here[file], *rest) for nodeid, (file, *rest) in picks})
+        state.shard = selection["shard"] and Shard(**selection["shard"])
         if state.picks and state.config.getoption("dist") == "each":
             raise pytest.UsageError(
                 "--dist each would run every task on every worker. Use plain -n, "
                 "and --mka-repeat for independent attempts."
             )
-        self._reporter.begin()
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_xdist_make_scheduler(
-        self, config: pytest.Config, log: Producer
-    ) -> "AttemptScheduling | None":
-        if self._state.settings.agent is None or config.getoption("dist") == "each":
-            return None
-        return AttemptScheduling(config, log, lambda nodeid: self._state.picks.get(nodeid))
-
-
-class AttemptScheduling(LoadScheduling):
-    """Gives a worker all the items of one attempt, and the next only when it is nearly through.
-    Other tests are grouped as `--dist` asks."""
-
-    def __init__(
-        self, config: pytest.Config, log: Producer, pick_of: Callable[[str], Pick | None]
-    ) -> None:
-        super().__init__(config, log)
-        self._pick_of = pick_of
-        self._groups: dict[str, str | None] = {}
-        self._units: list[Hashable] = []
-
-    def add_node_collection(
-        self,
-        node: WorkerController,
-        collection: Sequence[str],
-        group_names: Sequence[str | None] | None = None,
-    ) -> None:
-        self._groups = dict(zip(collection, group_names or (), strict=False))
-        super().add_node_collection(node, collection, group_names)
-
-    def schedule(self) -> None:
-        if self.collection is None:
-            if not self._check_nodes_have_same_collection():
-                return
-            self.collection = next(iter(self.node2collection.values()))
-            self._units = [self._unit(nodeid) for nodeid in self.collection]
-            self._enqueue(range(len(self.collection)))
-        # One each first, so that no worker holds two while another has none.
-        for node in self.nodes:
-            self._top_up(node, 1)
-        for node in self.nodes:
-            self.check_schedule(node)
-
-    def check_schedule(self, node: WorkerController, duration: float = 0) -> None:
-        # A worker starts an item only when it knows the next, or that there is none.
-        self._top_up(node, 2)
-        if self.collection is not None and not self.pending and not node.shutting_down:
-            node.shutdown()
-
-    def remove_node(self, node: WorkerController) -> str | None:
-        """A dead worker's attempt goes to another, which resumes it. No criterion is to blame."""
-        left = self.node2pending.pop(node)
-        crashed = self.collection[left[0]] if self.collection and left else None
-        blamed = crashed if crashed and not self._pick_of(crashed) else None
-        self._enqueue([*left[bool(blamed) :], *self.pending])
-        for other in self.nodes:
-            self.check_schedule(other)
-        return blamed
-
-    def _unit(self, nodeid: str) -> Hashable:
-        if pick := self._pick_of(nodeid):
-            return pick.file, pick.repeat
-        scopes = {
-            "loadfile": nodeid.partition("::")[0],
-            "loadscope": nodeid.partition("[")[0].rpartition("::")[0],
-            "loadgroup": self._groups.get(nodeid),
-        }
-        return scopes.get(self.config.getoption("dist")) or nodeid
-
-    def _enqueue(self, indices: Sequence[int]) -> None:
-        together: dict[Hashable, list[int]] = {}
-        for index in indices:
-            together.setdefault(self._units[index], []).append(index)
-        self.pending[:] = [index for unit in together.values() for index in unit]
-
-    def _top_up(self, node: WorkerController, wanted: int) -> None:
-        if node.shutting_down or node not in self.node2collection:
-            return
-        while self.pending and len(self.node2pending[node]) < wanted:
-            self._send_tests(node, self._size_of_next_unit())
-
-    def _size_of_next_unit(self) -> int:
-        unit = self._units[self.pending[0]]
-        return len(list(takewhile(lambda index: self._units[index] == unit, self.pending)))
+        self._reporter.begin(works_here=self._works_here)

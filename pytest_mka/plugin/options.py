@@ -48,7 +48,11 @@ OPTIONS = {
         ),
         Option("base-url", "URL", "The endpoint of the agent's model"),
         Option("effort", "EFFORT", "The agent's reasoning effort"),
-        Option("agent", "AGENT", "builtin, or reference to submit each task's reference/"),
+        Option(
+            "agent", "AGENT", "builtin, reference, flawed, stirrup, command:CMD, or one from a hook"
+        ),
+        Option("submissions", "DIR", "Grade work made elsewhere, in DIR/<task id>/"),
+        Option("web", None, "Give the stirrup agent its search and fetch tools"),
         Option("no-vision", None, "Take view_image away from the agent"),
         Option("max-turns", "N", "Turns for an attempt", "250"),
         Option("timeout", "DURATION", "Time for an attempt", "8h"),
@@ -63,22 +67,31 @@ OPTIONS = {
             "A gate on regression, regression-pass-rate, climb or overall; repeatable",
             repeatable=True,
         ),
+        Option("baseline", "FILE", "A gate that fails when significantly worse than these results"),
+        Option("splits", "FILE", "A file from `mka split`, which overrides the rubrics' splits"),
+        Option("shard", "I/N", "Run only the I-th of N shares of the selected tasks"),
         Option("budget", "DOLLARS", "Stop, resumably, when this invocation has spent this much"),
         Option("retry-for", "DURATION", "How long to retry a request that keeps failing", "3m"),
         Option("store", "DIR", "Where attempts and verdicts are kept; default: mka-results"),
         Option("run", "NAME", "The run's name; default: from agent, model and variant"),
         Option("fresh", None, "Set the selected attempts aside, and pay for new ones"),
-        Option("sandbox", "KIND", "auto, bubblewrap, or none for no isolation", "auto"),
+        Option(
+            "sandbox", "KIND", "auto, bubblewrap, docker, podman, or none for no isolation", "auto"
+        ),
         Option("memory-limit", "SIZE", "Memory for a sandboxed command", "8GB"),
         Option("process-limit", "N", "Processes for a sandboxed command", "512"),
         Option("disk-limit", "SIZE", "Disk for an attempt's files", "10GB"),
         Option("json", "PATH", "Write this invocation's results as JSON"),
+        Option("html", "PATH", "Write a report that opens offline"),
+        Option("markdown", "PATH", "Write a summary for a pull request"),
     )
 }
 MARKERS = (
     "regression: a criterion of the regression split",
     "climb: a criterion of the climb split",
     "domain(name): the domain of a criterion's task",
+    "mka_check: a criterion that a function in checks.py decides",
+    "mka_planted: under --mka-agent=flawed, a criterion that this twin must fail",
 )
 
 

@@ -1,38 +1,44 @@
-"""In the main process: check before the run, gather the outcomes, and decide the exit status."""
+"""In the main process: check before the run, sum up after it, and decide the exit status."""
 
 import os
 import shutil
-from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Sequence
+from pathlib import Path
 
 import pytest
 
+from pytest_mka import text
+from pytest_mka.agents.own import OwnAgent
+from pytest_mka.analysis.baseline import check_baseline
 from pytest_mka.analysis.gates import GateResult
-from pytest_mka.analysis.tally import tally
 from pytest_mka.analysis.wsr import unscored_attempts
-from pytest_mka.errors import FileError, MkaError
-from pytest_mka.evaluation.archive import archive
+from pytest_mka.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
-from pytest_mka.plugin.state import NO_AGENT, Pick, State
+from pytest_mka.plugin.gathering import Gatherer
+from pytest_mka.plugin.live import LiveView
+from pytest_mka.plugin.outputs import Outputs
+from pytest_mka.plugin.state import NO_AGENT, State
+from pytest_mka.preflight import Finding
 from pytest_mka.report.summary import Invocation, summary_lines
-from pytest_mka.results import AttemptSummary, Outcome, Results, TaskSummary, Verdict, unjudged
-from pytest_mka.store.files import write_record
-from pytest_mka.text import one_line, printable
+from pytest_mka.results import GateOutcome, Results
 
-_NOT_REACHED = unjudged("unfinished", "the run ended before it")
 _DRY_RUNS = ("collectonly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
 
 
+def refuse(missing: Iterable[object]) -> None:
+    if listing := "".join(f"\n  {problem}" for problem in missing):
+        raise pytest.UsageError(f"pytest-mka cannot start, and has spent nothing:{listing}")
+
+
 class Reporter:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, gatherer: Gatherer) -> None:
         self._state = state
+        self._gatherer = gatherer
         self._config = state.config
-        self._is_dry = any(self._config.getoption(name, None) for name in _DRY_RUNS)
         self._has_begun = False
         self._collection_errors = 0
         self._plan: Plan | None = None
-        self._outcomes: dict[Pick, Outcome] = {}
-        self._unsatisfied = 0
+        self._live: LiveView | None = None
         self._summary: list[str] = []
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -40,10 +46,11 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self) -> None:
-        if not self._is_dry and not self._config.pluginmanager.has_plugin("dsession"):
-            self.begin()
+        is_dry = any(self._config.getoption(name, None) for name in _DRY_RUNS)
+        if not is_dry and not self._config.pluginmanager.has_plugin("dsession"):
+            self.begin(works_here=True)
 
-    def begin(self) -> None:
+    def begin(self, *, works_here: bool) -> None:
         """Called once the selection is known, and before any test runs."""
         state = self._state
         is_live = bool(state.units and state.settings.agent)
@@ -54,37 +61,33 @@ class Reporter:
             return
         if is_live:
             try:
-                self._plan = self._prepare()
+                self._prepare(works_here)
             except MkaError as error:
-                raise pytest.UsageError(printable(str(error))) from None
+                refuse([text.printable(str(error))])
         self._has_begun = True
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if (pick := self._state.picks.get(report.nodeid)) is None:
-            return
-        if sent := getattr(report, "mka_outcome", None):
-            self._outcomes[pick] = Outcome(**sent)
-        elif report.when == "setup" and not report.passed:
-            why = one_line(report.longreprtext[-300:])
-            self._outcomes[pick] = unjudged("error" if report.failed else "skipped", why)
-        elif report.when == "call" and report.failed:
-            self._unsatisfied += 1
+    def pytest_enter_pdb(self) -> None:
+        self._end_live_view()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
         """Around the terminal's own hook, so that the gates' verdict is the last thing printed."""
-        if not self._has_begun:
+        self._end_live_view()
+        if not self._has_begun or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
+            self._discard_ledger()
             return (yield)
-        results = self._results()
-        problems = list(self._save(results))
-        gates = [gate.check(results.verdicts) for gate in self._state.settings.gates]
-        is_sound = not problems and not unscored_attempts(results.verdicts)
+        results = self._gatherer.results()
+        gates = self._gates(results)
+        results = results.model_copy(update={"gates": tuple(GateOutcome(**vars(g)) for g in gates)})
+        outputs = Outputs(self._state, results)
+        outputs.write(to_store=self._plan is not None)
+        is_sound = not outputs.problems and not unscored_attempts(results.verdicts)
         session.exitstatus = self._exit_status(session, gates, is_sound)
         self._summary = self._summarise(results)
-        if self._plan:
-            self._state.run.ledger.discard()
+        self._summary += [f"Report: {self._relative(page)}" for page in outputs.written]
+        self._discard_ledger()
         yield
-        for problem in problems:
+        for problem in outputs.problems:
             self._say(f"mka: {problem}", red=True)
         for gate in gates:
             self._say(str(gate), bold=True, green=gate.holds, red=not gate.holds)
@@ -97,77 +100,55 @@ class Reporter:
         if self._summary:
             terminalreporter.write_sep("=", f"mka: {self._state.settings.run}")
             for line in self._summary:
-                terminalreporter.write_line(line)
+                self._say(line)
 
-    def _prepare(self) -> Plan:
+    def _prepare(self, works_here: bool) -> None:
         run, units = self._state.run, list(self._state.units.values())
         plan = Plan.of(run, units)
-        findings = list(plan.findings())
-        if missing := [finding for finding in findings if finding.level == "missing"]:
-            listing = "".join(f"\n  {finding}" for finding in missing)
-            raise MkaError(f"pytest-mka cannot start, and has spent nothing:{listing}")
+        findings: Sequence[Finding] = list(plan.findings()) if works_here else []
+        refuse(finding for finding in findings if finding.level == "missing")
         run.folder.create()
+        run.ledger.open()
         for unit in units if run.settings.fresh else ():
             run.folder.set_aside(unit.task.id, unit.repeat)
-        for finding in findings:
-            if finding.level == "warning":
-                self._say(f"mka: warning: {finding}", yellow=True)
-        self._say(f"mka: {plan}", bold=True)
-        return plan
+        for warning in (*(f for f in findings if f.level == "warning"), *self._stale()):
+            self._say(f"mka: warning: {warning}", yellow=True)
+        for line in (str(plan), *self._how_to_resume()):
+            self._say(f"mka: {line}", bold=True)
+        self._plan, self._live = plan, LiveView(self._config, run.ledger.path, plan.with_work)
+        self._gatherer.expect(plan.reused, self._live.finished)
 
-    def _results(self) -> Results:
-        state = self._state
-        verdicts = [
-            Verdict.of(
-                unit.task,
-                repeat,
-                criterion,
-                self._outcomes.get(Pick(file, repeat, criterion.id), _NOT_REACHED),
-            )
-            for (file, repeat), unit in state.units.items()
-            for criterion in unit.criteria
+    def _stale(self) -> list[str]:
+        if not (stale := self._state.stale_splits):
+            return []
+        return [
+            f"stale splits: {text.criteria(len(stale))} changed since the split was derived, "
+            f"such as {text.one_line(stale[0], 80)}. They have none until `mka split` is run again."
         ]
-        return tally(
-            state.settings.run,
-            verdicts,
-            self._attempts(self._plan) if self._plan else (),
-            (
-                TaskSummary.of(checks.task, state.settings.project)
-                for checks in state.tasks.values()
-            ),
-            state.run.identity if self._plan else {},
-            state.settings.repeat,
-        )
 
-    def _attempts(self, plan: Plan) -> Iterator[AttemptSummary]:
-        for unit in self._state.units.values():
-            with suppress(FileError):
-                if summary := plan.run.summary(unit.task, unit.repeat):
-                    is_reused = (unit.task.id, unit.repeat) in plan.reused
-                    yield summary.model_copy(update={"reused": is_reused})
+    def _how_to_resume(self) -> list[str]:
+        is_own = isinstance(self._state.run.agent, OwnAgent)
+        return [f"To resume or reuse this run, add --mka-run={self._state.settings.run}"] * is_own
 
-    def _save(self, results: Results) -> Iterator[str]:
-        """Yields what went wrong. The summary is still worth printing then."""
-        state = self._state
-        savers: list[Callable[[], None]] = []
-        if self._plan:
-            savers.append(lambda: archive(state.run, list(state.tasks.values()), results))
-        if (path := state.settings.json) and (state.tasks or state.settings.gates):
-            savers.append(lambda: write_record(path, results))
-        for save in savers:
-            try:
-                save()
-            except MkaError as error:
-                yield printable(str(error))
+    def _gates(self, results: Results) -> list[GateResult]:
+        settings = self._state.settings
+        gates = [gate.check(results.verdicts) for gate in settings.gates]
+        return [*gates, check_baseline(results, settings.baseline)] if settings.baseline else gates
 
     def _exit_status(self, session: pytest.Session, gates: list[GateResult], is_sound: bool) -> int:
         status, failed = session.exitstatus, pytest.ExitCode.TESTS_FAILED
+        shard = self._state.shard
+        if status == pytest.ExitCode.NO_TESTS_COLLECTED and shard and shard.suite:
+            # There are more shards than tasks.
+            status = pytest.ExitCode.OK
         if status not in (pytest.ExitCode.OK, failed):
             return status
         if not is_sound or not all(gate.holds for gate in gates):
             return failed
-        only_unsatisfied = session.testsfailed == self._unsatisfied and not session.shouldfail
-        return pytest.ExitCode.OK if gates and only_unsatisfied else status
+        only_unsatisfied = session.testsfailed == self._gatherer.unsatisfied
+        return (
+            pytest.ExitCode.OK if gates and only_unsatisfied and not session.shouldfail else status
+        )
 
     def _summarise(self, results: Results) -> list[str]:
         if not self._plan:
@@ -176,10 +157,23 @@ class Reporter:
         invocation = Invocation(
             reused_verdicts=self._plan.reused_verdicts,
             paid=run.ledger.spent,
-            folder=os.path.relpath(run.folder.path, self._config.invocation_params.dir),
+            folder=self._relative(run.folder.path),
         )
-        return summary_lines(results, invocation, max(80, shutil.get_terminal_size().columns))
+        lines = summary_lines(results, invocation, max(80, shutil.get_terminal_size().columns))
+        return [*lines, *self._stale(), *self._how_to_resume()]
+
+    def _end_live_view(self) -> None:
+        if self._live:
+            self._live.close()
+
+    def _discard_ledger(self) -> None:
+        if self._plan:
+            self._plan.run.ledger.discard()
+
+    def _relative(self, path: Path) -> str:
+        here = self._config.invocation_params.dir
+        return os.path.relpath(path, here) if path.is_relative_to(here) else str(path)
 
     def _say(self, line: str, **markup: bool) -> None:
         if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
-            terminal.write_line(line, **markup)
+            terminal.write_line(text.printable(line), **markup)

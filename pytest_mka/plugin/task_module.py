@@ -1,8 +1,10 @@
 """The fixtures and the one test of every task's module."""
 
+from typing import NoReturn
+
 import pytest
 
-from pytest_mka.plugin.state import OUTCOME, STATE
+from pytest_mka.plugin.state import OUTCOME, STATE, UnitId
 from pytest_mka.results import Outcome
 from pytest_mka.tasks.task import Criterion
 from pytest_mka.text import one_line, printable
@@ -11,36 +13,39 @@ __all__ = ["mka_attempt", "mka_outcome", "mka_outcomes", "test_criterion"]
 
 
 @pytest.fixture(scope="module")
-def mka_attempt(request: pytest.FixtureRequest) -> tuple[str, int]:
+def mka_attempt(request: pytest.FixtureRequest) -> UnitId:
     """Run the agent on this task, once for each repeat, unless the store has the attempt."""
     attempt = (str(request.path), request.param)
-    request.config.stash[STATE].attempt(*attempt)
+    request.config.stash[STATE].attempt(attempt)
     return attempt
 
 
 @pytest.fixture(scope="module")
-def mka_outcomes(
-    request: pytest.FixtureRequest, mka_attempt: tuple[str, int]
-) -> dict[str, Outcome]:
+def mka_outcomes(request: pytest.FixtureRequest, mka_attempt: UnitId) -> dict[str, Outcome]:
     """Judge all of the attempt's selected criteria together."""
-    return request.config.stash[STATE].outcomes(*mka_attempt)
+    return request.config.stash[STATE].outcomes(mka_attempt)
 
 
 @pytest.fixture
 def mka_outcome(
     request: pytest.FixtureRequest, mka_outcomes: dict[str, Outcome], criterion: Criterion
 ) -> Outcome:
-    """The verdict on one criterion. If there is none, failing here makes the item an error."""
+    """The verdict on one criterion."""
     outcome = request.node.stash[OUTCOME] = mka_outcomes[criterion.id]
+    request.node.user_properties.append(("reason", printable(outcome.reason or "")))
+    if outcome.status != "judged":
+        end_unjudged(request, outcome)
+    return outcome
+
+
+def end_unjudged(request: pytest.FixtureRequest, outcome: Outcome) -> NoReturn:
+    """Failing in a fixture is what makes an item an error."""
     reason = outcome.reason or ""
-    request.node.user_properties.append(("reason", printable(reason)))
     if outcome.status == "skipped":
         raise pytest.skip.Exception(reason, _use_item_location=True)
     if outcome.status == "unfinished":
         request.session.shouldstop = one_line(reason)
-    if outcome.status != "judged":
-        pytest.fail(f"not judged: {printable(reason)}", pytrace=False)
-    return outcome
+    pytest.fail(f"not judged: {printable(reason)}", pytrace=False)
 
 
 def test_criterion(mka_outcome: Outcome, criterion: Criterion) -> None:

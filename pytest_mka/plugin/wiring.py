@@ -1,24 +1,38 @@
 """Register the plugin's parts, once, in a session that has tasks or options for them."""
 
+import time
+import uuid
+
 import pytest
 
 from pytest_mka.plugin.configuration import read_settings
-from pytest_mka.plugin.distribution import Controller, Worker
+from pytest_mka.plugin.distribution import INVOCATION, Controller, Worker
+from pytest_mka.plugin.gathering import Gatherer
 from pytest_mka.plugin.reporter import Reporter
+from pytest_mka.plugin.selection import Selector
 from pytest_mka.plugin.state import STATE, State
 
 
-def wire_up(config: pytest.Config) -> None:
+def wire_up(config: pytest.Config) -> State:
     if STATE in config.stash:
-        return
-    state = config.stash[STATE] = State(config, read_settings(config))
+        return config.stash[STATE]
+    from_controller = getattr(config, "workerinput", None)
+    invocation = (from_controller or {}).get(INVOCATION) or _new_invocation()
+    state = config.stash[STATE] = State(config, read_settings(config, invocation), invocation)
     config.add_cleanup(state.close)
     register = config.pluginmanager.register
-    register(state, "mka-state")
-    if hasattr(config, "workerinput"):
-        register(Worker(state), "mka-worker")
-        return
-    reporter = Reporter(state)
+    register(Selector(state), "mka-selector")
+    if from_controller:
+        register(Worker(state, from_controller), "mka-worker")
+        return state
+    gatherer = Gatherer(state)
+    reporter = Reporter(state, gatherer)
+    register(gatherer, "mka-gatherer")
     register(reporter, "mka-reporter")
     if config.pluginmanager.has_plugin("xdist"):
         register(Controller(state, reporter), "mka-controller")
+    return state
+
+
+def _new_invocation() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:6]}"

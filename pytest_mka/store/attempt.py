@@ -53,6 +53,7 @@ class _Finished(Record):
 @dataclass(frozen=True)
 class AttemptFolder:
     path: Path
+    repeat: int = 1
 
     @property
     def room(self) -> Path:
@@ -74,8 +75,8 @@ class AttemptFolder:
     def transcript(self) -> Transcript:
         return Transcript(self.path / "transcript.jsonl", self.images)
 
-    def begin(self, task: str, repeat: int, shaped_by: Mapping[str, Any]) -> None:
-        settings = _Settings(task=task, repeat=repeat, shaped_by=dict(shaped_by))
+    def begin(self, task: str, shaped_by: Mapping[str, Any]) -> None:
+        settings = _Settings(task=task, repeat=self.repeat, shaped_by=dict(shaped_by))
         write_record(self.path / "settings.json", settings)
 
     def finish(self, work: Work) -> Attempt:

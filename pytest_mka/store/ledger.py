@@ -1,31 +1,60 @@
-"""What one invocation has spent, and whether it must stop, shared by its workers."""
+"""What one invocation is doing, has spent, and whether it must stop, shared by its workers."""
 
 import json
+import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pytest_mka.errors import RunStopped, writing
+from pytest_mka.spend import Spend, known_sum
+
+Event = dict[str, Any]
+
+
+class Tail:
+    """Reads what has been added to a ledger since the last time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._read_to = 0
+
+    def events(self) -> list[Event]:
+        try:
+            with self._path.open("rb") as file:
+                file.seek(self._read_to)
+                whole, end, _ = file.read().rpartition(b"\n")
+        except OSError:
+            return []
+        self._read_to += len(whole + end)
+        events = []
+        for line in whole.splitlines():
+            # A full disk may have cut it short.
+            with suppress(ValueError):
+                events.append(json.loads(line))
+        return events
 
 
 class Ledger:
-    """A file that every process appends to. Short appends do not interleave."""
+    """A file that every process appends to, one short line at a time."""
 
     def __init__(self, store: Path, invocation: str, budget: float | None) -> None:
-        self._path = store / f".ledger-{invocation}"
+        self.path = store / f".ledger-{invocation}"
         self._budget = budget
-        self._read_to = 0
+        self._tail = Tail(self.path)
         self._spent: float | None = 0.0
         self._stop: str | None = None
+        self._attempt: tuple[str, int] | None = None
 
     @property
     def spent(self) -> float | None:
-        self._catch_up()
+        for event in self._tail.events():
+            self._stop = self._stop or event.get("stop")
+            self._spent = known_sum([self._spent, event.get("usd", 0.0)])
         return self._spent
 
-    @property
-    def stop_reason(self) -> str | None:
-        self._catch_up()
-        return self._stop
+    def open(self) -> None:
+        self._append({})
 
     def approve(self) -> None:
         spent = self.spent
@@ -38,8 +67,13 @@ class Ledger:
         if spent >= self._budget:
             raise RunStopped(f"the budget of ${self._budget:g} is spent. Run again to go on.")
 
-    def charge(self, dollars: float | None) -> None:
-        self._append({"usd": dollars})
+    def announce(self, task: str, repeat: int, phase: str, so_far: Spend | None = None) -> None:
+        """This process now works on this attempt, and its charges are for it."""
+        self._attempt = (task, repeat)
+        self._append({"phase": phase, "turns": so_far.turns if so_far else 0, "time": time.time()})
+
+    def charge(self, dollars: float | None, action: str | None = None) -> None:
+        self._append({"usd": dollars, "action": action})
 
     def stop(self, reason: str) -> None:
         self._stop = self._stop or reason
@@ -49,23 +83,9 @@ class Ledger:
 
     def discard(self) -> None:
         with suppress(OSError):
-            self._path.unlink()
+            self.path.unlink()
 
-    def _append(self, entry: dict[str, object]) -> None:
-        with writing(self._path), self._path.open("ab", buffering=0) as file:
-            file.write(b"\n" + json.dumps(entry).encode() + b"\n")
-
-    def _catch_up(self) -> None:
-        try:
-            with self._path.open("rb") as file:
-                file.seek(self._read_to)
-                whole, end, _ = file.read().rpartition(b"\n")
-        except OSError:
-            return
-        self._read_to += len(whole + end)
-        # A line without its brace was cut short by a full disk.
-        for entry in (json.loads(line) for line in whole.splitlines() if line.endswith(b"}")):
-            if "stop" in entry:
-                self._stop = self._stop or entry["stop"]
-            elif self._spent is not None:
-                self._spent = None if entry["usd"] is None else self._spent + entry["usd"]
+    def _append(self, event: Event) -> None:
+        line = json.dumps({"attempt": self._attempt} | event)
+        with writing(self.path), self.path.open("ab", buffering=0) as file:
+            file.write(f"\n{line}\n".encode())

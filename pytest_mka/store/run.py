@@ -48,11 +48,7 @@ class RunFolder:
             self.path.mkdir(exist_ok=True)
 
     def attempt(self, task: str, repeat: int, key: str) -> AttemptFolder:
-        return AttemptFolder(self._slot(task, repeat) / key)
-
-    def repeats(self, task: str) -> list[int]:
-        names = (path.name[1:] for path in self._task(task).glob("r*"))
-        return sorted(int(name) for name in names if name.isdecimal())
+        return AttemptFolder(self._slot(task, repeat) / key, repeat)
 
     def lock(self, task: str, repeat: int) -> AbstractContextManager[None]:
         return locked(self._slot(task, repeat).with_suffix(".lock"))

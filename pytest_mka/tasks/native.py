@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pytest_mka.errors import FileError
 from pytest_mka.tasks.layout import RUBRIC_FILES
-from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, build_rubric, split_list
+from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, build_rubric
 from pytest_mka.tasks.rubric_table import read_rubric_table
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.yaml_tree import Node, read_yaml
@@ -62,12 +62,6 @@ def _line(item: Node) -> RubricLine:
         item.file,
         item.place,
         values={key: node.text(key) for key, node in nodes.items() if key not in LIST_FIELDS},
-        lists={key: _list(key, node) for key, node in nodes.items() if key in LIST_FIELDS},
+        lists={key: node.texts(key) for key, node in nodes.items() if key in LIST_FIELDS},
         places={key: node.place for key, node in nodes.items()},
     )
-
-
-def _list(key: str, node: Node) -> list[str]:
-    if isinstance(node.value, list):
-        return [item.text(key) for item in node.value]
-    return split_list(node.text(key))

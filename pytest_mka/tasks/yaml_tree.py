@@ -9,6 +9,7 @@ import yaml
 
 from pytest_mka import limits
 from pytest_mka.errors import FileError, suggest
+from pytest_mka.tasks.rubric import split_list
 from pytest_mka.typed_files import read_text
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -31,6 +32,12 @@ class Node:
         if not isinstance(self.value, str):
             raise self.error(f"`{what}` must be text. Put quotes around it.")
         return self.value
+
+    def texts(self, what: str) -> list[str]:
+        """A list, or text with commas."""
+        if isinstance(self.value, list):
+            return [item.text(what) for item in self.value]
+        return split_list(self.text(what))
 
     def mapping(self, what: str, keys: tuple[str, ...]) -> "dict[str, Node]":
         if not isinstance(self.value, dict):

@@ -171,7 +171,7 @@ def test_the_reference_agent_submits_the_reference(project):
     project.task("science/none")
     result = project.run("--mka-agent=reference")
     result.assert_outcomes(passed=3, errors=3)
-    result.stdout.fnmatch_lines(["*none/reference: there is no reference to submit*"])
+    result.stdout.fnmatch_lines(["*none/reference: there is no work to submit*"])
     assert project.agent.requests == []
     assert submitted(project) == ["calc/sums.txt"]
     assert (project.attempt_folder / "answer.md").read_bytes() == b"12 m\r\n"

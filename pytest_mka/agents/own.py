@@ -1,0 +1,111 @@
+"""The user's own agent, which runs outside the sandbox."""
+
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_mka.agents.finish import plain_files
+from pytest_mka.errors import MkaError, writing
+from pytest_mka.folders import authors_files, copy_files, remove_folder
+from pytest_mka.models.client import Purse
+from pytest_mka.sandbox.base import BadPath
+from pytest_mka.spend import Spend
+from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What your own agent gets."""
+
+    task: str
+    """The task's id."""
+    brief: str
+    folder: Path
+    """Yours to work in. It holds brief.md, input/ and output/."""
+    model: str | None
+    """`--mka-model`, as typed."""
+    timeout: float
+    """`--mka-timeout`, in seconds. A function must keep to it by itself."""
+
+    @property
+    def input(self) -> Path:
+        return self.folder / "input"
+
+    @property
+    def output(self) -> Path:
+        return self.folder / "output"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A final answer, with what you know of its cost."""
+
+    text: str
+    turns: int | None = None
+    cost_usd: float | None = None
+    timed_out: bool = False
+
+
+AgentFunction = Callable[[Assignment], str | Answer | None]
+
+
+@dataclass(frozen=True)
+class OwnAgent:
+    name: str
+    function: AgentFunction
+    model: str | None
+    timeout: float
+    purse: Purse
+
+    @property
+    def identity(self) -> Mapping[str, Any]:
+        return {
+            "name": self.name,
+            "model_as_typed": self.model,
+            "limits": {"seconds": self.timeout},
+        }
+
+    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
+        return {}
+
+    def work(self, task: Task, folder: AttemptFolder) -> Work:
+        self.purse.approve()
+        # Away from the project, where an agent that looks around would find the rubric.
+        place = Path(tempfile.mkdtemp(prefix="mka-"))
+        assignment = Assignment(task.id, task.prompt, place, self.model, self.timeout)
+        kept = folder.room / "output"
+        try:
+            with writing(place):
+                copy_files(authors_files(task.input_folder), assignment.input)
+                assignment.output.mkdir()
+                (place / "brief.md").write_bytes(task.prompt.encode())
+            started = time.monotonic()
+            answer = self._answer(assignment)
+            seconds = round(time.monotonic() - started, 3)
+            plain_files(assignment.output)
+        except BadPath as too_much:
+            raise MkaError(f"output/ is too large: {too_much}") from None
+        finally:
+            # Also after a failure: the files so far were paid for.
+            with writing(kept):
+                copy_files(plain_files(assignment.output, salvage=True), kept)
+            with suppress(OSError):
+                remove_folder(place)
+        self.purse.charge(answer.cost_usd)
+        spend = Spend(turns=answer.turns, seconds=seconds, cost_usd=answer.cost_usd)
+        ending = "time-limit" if answer.timed_out else "finished"
+        return Work(answer.text.encode(errors="replace").decode(), plain_files(kept), ending, spend)
+
+    def _answer(self, assignment: Assignment) -> Answer:
+        returned = self.function(assignment)
+        if isinstance(returned, str | None):
+            return Answer(returned or "")
+        if not isinstance(returned, Answer):
+            kind = type(returned).__name__
+            raise MkaError(f"the agent {self.name} returned a {kind}. Return text or an Answer.")
+        return returned

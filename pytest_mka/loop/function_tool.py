@@ -1,0 +1,56 @@
+"""A user's function as a tool."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from pytest_mka.errors import SettingsError
+from pytest_mka.loop.tool import Tool
+from pytest_mka.models.messages import ToolResult, ToolSchema
+from pytest_mka.text import digest
+
+_WORKSPACE = "workspace"
+
+
+@dataclass(frozen=True)
+class FunctionTool:
+    function: Callable[..., str]
+
+    def __post_init__(self) -> None:
+        if not self.name.isidentifier() or not inspect.getdoc(self.function):
+            raise SettingsError(
+                f"the tool {self.name} needs a name, and a docstring for the model."
+            )
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", repr(self.function))
+
+    @property
+    def digest(self) -> str:
+        """Of its source. We cannot see changes in what it calls."""
+        with suppress(OSError, TypeError):
+            return digest(inspect.getsource(self.function))
+        return digest(self.function.__doc__)
+
+    def bind(self, workspace: Path) -> Tool[BaseModel]:
+        parameters = inspect.signature(self.function).parameters
+        hints = get_type_hints(self.function, include_extras=True)
+        fields: dict[str, Any] = {
+            name: (hints.get(name, str), ... if given.default is given.empty else given.default)
+            for name, given in parameters.items()
+            if name != _WORKSPACE
+        }
+        arguments: type[BaseModel] = create_model(self.name, **fields)
+        ours = {_WORKSPACE: workspace} if _WORKSPACE in parameters else {}
+
+        def run(given: BaseModel) -> ToolResult:
+            return ToolResult(text=str(self.function(**dict(given), **ours)) or "[no output]")
+
+        about = inspect.getdoc(self.function) or ""
+        return Tool(ToolSchema(self.name, about, arguments.model_json_schema()), arguments, run)

@@ -1,0 +1,41 @@
+"""Give the user's own tests the attempt that the rubric is judged on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_mka.errors import MkaError
+from pytest_mka.folders import remove_folder
+from pytest_mka.grading.checks import open_submission
+from pytest_mka.grading.grader import judges_room
+from pytest_mka.grading.submission import Submission
+from pytest_mka.plugin.collection import repeat_ids, repeats_of
+from pytest_mka.plugin.state import STATE, SUBMISSION, State
+from pytest_mka.plugin.task_module import end_unjudged
+from pytest_mka.results import Outcome
+from pytest_mka.tasks.layout import task_file_in
+
+
+def parametrize(metafunc: pytest.Metafunc, state: State) -> None:
+    path = metafunc.definition.path
+    file = next(filter(None, map(task_file_in, path.parents)), None)
+    if file is None:
+        pytest.fail(f"{path} uses {SUBMISSION}. Put it in a task's folder.", pytrace=False)
+    try:
+        repeats = repeats_of(state.load(file).task, state)
+    except MkaError as error:
+        raise pytest.Collector.CollectError(str(error)) from None
+    units: list[Any] = [(str(file), repeat) for repeat in repeats]
+    metafunc.parametrize(SUBMISSION, units, ids=repeat_ids(repeats), indirect=True)
+
+
+def submission(request: pytest.FixtureRequest, scratch: Path) -> Iterator[Submission]:
+    state = request.config.stash[STATE]
+    attempt = state.attempt(request.param)
+    if isinstance(attempt, Outcome):
+        end_unjudged(request, attempt)
+    with state.run.sandboxes.open(judges_room(scratch, attempt)) as sandbox:
+        yield open_submission(sandbox, attempt.answer)
+    remove_folder(scratch)

@@ -1,0 +1,53 @@
+"""In a process that collects: note what was selected, and label the reports of its items."""
+
+from collections.abc import Generator
+
+import pytest
+
+from pytest_mka.plugin.state import OUTCOME, PICK, SUBMISSION, Pick, State
+from pytest_mka.results import Shard
+
+
+class Selector:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if (callspec := getattr(item, "callspec", None)) and SUBMISSION in callspec.params:
+            file, repeat = callspec.params[SUBMISSION]
+            item.stash[PICK] = Pick(file, repeat, criterion=None)
+            item.add_marker(pytest.mark.domain(name=self._state.tasks[file].task.domain))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        """Shards take turns at the selected tasks, in the order of their ids."""
+        state = self._state
+        if state.settings.shard is None:
+            return
+        number, of = state.settings.shard
+        task_of = {i: state.tasks[i.stash[PICK].file].task.id for i in items if PICK in i.stash}
+        suite = sorted(set(task_of.values()))
+        state.shard = Shard(number=number, of=of, suite=tuple(suite))
+        ours = {*suite[number - 1 :: of], None}
+        config.hook.pytest_deselected(items=[i for i in items if task_of.get(i) not in ours])
+        items[:] = [item for item in items if task_of.get(item) in ours]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        items = [item for item in session.items if PICK in item.stash]
+        self._state.select(
+            {item.nodeid: item.stash[PICK] for item in items},
+            skipped={item.stash[PICK] for item in items if item.get_closest_marker("skip")},
+        )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Reports are what reaches the controller under xdist."""
+        report = yield
+        if call.when == "setup" and OUTCOME in item.stash:
+            vars(report)["mka_outcome"] = item.stash[OUTCOME].model_dump(exclude_defaults=True)
+        return report
