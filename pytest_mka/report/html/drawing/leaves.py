@@ -1,0 +1,132 @@
+"""A document as a list of pages that can be drawn and searched."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+import pymupdf
+from PIL import Image
+
+from pytest_mka.documents import pages
+from pytest_mka.documents.document import Document
+from pytest_mka.documents.office import Converted
+from pytest_mka.documents.selection import WHOLE
+from pytest_mka.documents.workbooks.grid import Area, column_letters
+from pytest_mka.documents.workbooks.plan import View
+from pytest_mka.documents.workbooks.workbook import Workbook
+from pytest_mka.report.html.drawing.orders import Box
+from pytest_mka.report.html.drawing.reading import Reading, read_picture, read_text_layer
+
+_PIXELS = 1700
+_ZOOM = 2.5
+_SCREENS_A_SHEET = 3
+
+
+@dataclass
+class Leaf:
+    label: str
+    number: str | None
+    """As a grader would cite it."""
+    draw: Callable[[], Image.Image]
+    pdf_page: Callable[[], pymupdf.Page] | None = None
+    view: View | None = None
+
+    @cached_property
+    def text_layer(self) -> Reading:
+        return read_text_layer(self.pdf_page()) if self.pdf_page else Reading([])
+
+    @cached_property
+    def recognised(self) -> Reading:
+        return read_picture(self.draw())
+
+    @property
+    def may_hide_words(self) -> bool:
+        """Whether OCR could find more than the text layer has."""
+        return not self.pdf_page or self.text_layer.is_empty or bool(self.pdf_page().get_images())
+
+    def cell_box(self, cells: Area) -> Box | None:
+        """On a sheet's screen, from the frames of its row and column headings."""
+        shown = self.view and self.view.cells and self.view.cells.overlap(cells)
+        if not shown or not self.pdf_page:
+            return None
+        frames, size = self._headings, self.pdf_page().rect
+        columns = [frames[name] for n in shown.columns if (name := column_letters(n)) in frames]
+        rows = [frames[str(n)] for n in shown.rows if str(n) in frames]
+        if not (rows and columns):
+            return None
+        left, right = min(c.x0 for c in columns), max(c.x1 for c in columns)
+        top, bottom = rows[0].y0, rows[-1].y1
+        width, height = size.width, size.height
+        return left / width, top / height, (right - left) / width, (bottom - top) / height
+
+    @cached_property
+    def _headings(self) -> dict[str, pymupdf.Rect]:
+        """LibreOffice draws them last, so they win over a cell with a frame and the same text."""
+        assert self.pdf_page
+        page = self.pdf_page()
+        frames = [d["rect"] for d in page.get_drawings() if d["type"] == "s" and abs(d["rect"])]
+        words = [((x0 + x1) / 2, (y0 + y1) / 2, word) for x0, y0, x1, y1, word, *_ in _words(page)]
+        return {
+            word: frame
+            for x, y, word in words
+            for frame in frames
+            if frame.x0 < x < frame.x1 and frame.y0 < y < frame.y1
+        }
+
+
+def _words(page: pymupdf.Page) -> list[tuple[float, float, float, float, str]]:
+    return [word[:5] for word in page.get_text("words") if word[4].isalnum()]
+
+
+def leaves_of(document: Document, cited: Iterable[View]) -> list[Leaf]:
+    """A workbook is shown as on a screen, where cells can be marked, and then as it prints."""
+    noun = document.page_noun.capitalize()
+    if isinstance(document, Workbook):
+        printed = document.converted("pages.pdf")
+        screens = list(_screens(document, list(cited)))
+        return screens + (_pdf_leaves(printed, "Printed page") if printed.exists() else [])
+    if isinstance(document, Converted):
+        return _pdf_leaves(document.converted("pages.pdf"), noun)
+    count = document.drawable_pages()
+    if document.format.family == "pdf":
+        return _pdf_leaves(document.path, noun)
+    return [
+        Leaf(f"Page {n} of {count}" if count > 1 else "", str(n), partial(_picture, document, n))
+        for n in range(1, count + 1)
+    ]
+
+
+def _picture(document: Document, number: int) -> Image.Image:
+    return document.draw(number, WHOLE).image
+
+
+def _pdf_leaves(path: Path, noun: str) -> list[Leaf]:
+    pdf = pages.open_pdf(path)
+    return [
+        _pdf_leaf(f"{noun} {n + 1} of {len(pdf)}", str(n + 1), partial(pdf.load_page, n))
+        for n in range(len(pdf))
+    ]
+
+
+def _pdf_leaf(
+    label: str, number: str | None, load: Callable[[], pymupdf.Page], view: View | None = None
+) -> Leaf:
+    return Leaf(label, number, lambda: pages.rasterize(load(), WHOLE, _PIXELS, _ZOOM), load, view)
+
+
+def _screens(book: Workbook, cited: list[View]) -> Iterator[Leaf]:
+    def is_cited(view: View) -> bool:
+        areas = (each.cells for each in cited if each.sheet == view.sheet)
+        return any(area and view.cells and view.cells.holds(area[:2]) for area in areas)
+
+    def load(view: View) -> pymupdf.Page:
+        return pages.open_converted(book.range_pdfs([view])[0])[0]
+
+    for index, sheet in enumerate(book.plan.sheets):
+        screens = [view for view in book.plan.screens(index) if view.cells]
+        for at, view in enumerate(screens):
+            if at < _SCREENS_A_SHEET or is_cited(view):
+                label = f"Sheet {sheet.name}{'' if sheet.visible else ' (hidden)'}, {view.cells}"
+                label += f" (part {at + 1} of {len(screens)})" if len(screens) > 1 else ""
+                yield _pdf_leaf(label, None, cache(partial(load, view)), view)

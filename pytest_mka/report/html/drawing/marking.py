@@ -1,0 +1,108 @@
+"""Follow citations to their places in one document."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from pytest_mka.documents.document import Document
+from pytest_mka.documents.errors import BadRequest, RendererFault
+from pytest_mka.documents.matching import folded
+from pytest_mka.documents.workbooks.plan import View
+from pytest_mka.documents.workbooks.workbook import Workbook
+from pytest_mka.report.html.drawing.leaves import Leaf, leaves_of
+from pytest_mka.report.html.drawing.orders import Citation, Mark
+from pytest_mka.report.html.drawing.reading import Reading
+
+_SEARCHED_PAGES = 300
+_OCR_PAGES = 8
+
+
+class Marker:
+    def __init__(self, document: Document, citations: Mapping[str, Citation]) -> None:
+        self._document = document
+        self._citations = citations
+        self._views = {key: self._view(citation) for key, citation in citations.items()}
+        self.leaves = leaves_of(document, filter(None, self._views.values()))
+        self.faults: set[str] = set()
+        self._recognised: set[int] = set()
+
+    def marks(self) -> dict[str, Mark]:
+        return {key: mark for key in self._citations if (mark := self._mark(key))}
+
+    def _mark(self, key: str) -> Mark | None:
+        citation, view = self._citations[key], self._views[key]
+        if view and (mark := self._on_cells(view)):
+            return mark
+        numbered = list(enumerate(self.leaves, 1))
+        cited = [
+            (number, leaf)
+            for number, leaf in numbered
+            if (citation.page and leaf.number == citation.page)
+            or (view and leaf.view and leaf.view.sheet == view.sheet)
+        ]
+        if citation.quote:
+            others = numbered[:_SEARCHED_PAGES]
+            # What is on the cited page wins, even if only OCR can read it.
+            for leaves in (cited, others):
+                for read in (lambda _, leaf: leaf.text_layer, self._by_ocr):
+                    if mark := _on_words(citation.quote, leaves, read):
+                        return mark
+        return Mark(cited[0][0]) if cited else None
+
+    def _on_cells(self, view: View) -> Mark | None:
+        for number, leaf in enumerate(self.leaves, 1):
+            is_on_sheet = leaf.view and leaf.view.sheet == view.sheet
+            if is_on_sheet and view.cells and (box := leaf.cell_box(view.cells)):
+                return Mark(number, [box])
+        return None
+
+    def _by_ocr(self, number: int, leaf: Leaf) -> Reading:
+        has_room = number in self._recognised or len(self._recognised) < _OCR_PAGES
+        if has_room and not self.faults and not leaf.view and leaf.may_hide_words:
+            self._recognised.add(number)
+            try:
+                return leaf.recognised
+            except RendererFault as fault:
+                self.faults.add(f"Quotes in pictures are not highlighted: {fault}.")
+        return Reading([])
+
+    def _view(self, citation: Citation) -> View | None:
+        """The cells that it names, or that hold the formula that it quotes."""
+        if not isinstance(book := self._document, Workbook):
+            return None
+        sheet = None if (citation.page or "").isdecimal() else citation.page
+        for place in self._places(sheet, citation):
+            with suppress(BadRequest):
+                return book.plan.locate(*place)
+        return None
+
+    def _places(
+        self, sheet: str | None, cited: Citation
+    ) -> Iterator[tuple[str | None, str | None]]:
+        if cited.cell:
+            assert isinstance(self._document, Workbook)
+            # With no sheet named, A1 could be on any of them.
+            if sheet or "!" in cited.cell or len(self._document.plan.sheets) == 1:
+                yield sheet, cited.cell
+            yield cited.cell, None
+        if (cited.quote or "").startswith("="):
+            yield from self._formulas.get(folded(cited.quote or ""), [])
+        if sheet:
+            yield sheet, None
+
+    @cached_property
+    def _formulas(self) -> dict[str, list[tuple[str, str]]]:
+        places: dict[str, list[Any]] = {}
+        for sheet, cells in self._document.cells().items():
+            for address, cell in cells.items():
+                if formula := cell["formula"]:
+                    places.setdefault(folded(formula), []).append((sheet, address))
+        return places
+
+
+def _on_words(
+    quote: str, leaves: list[tuple[int, Leaf]], read: Callable[[int, Leaf], Reading]
+) -> Mark | None:
+    found = ((number, read(number, leaf).boxes(quote)) for number, leaf in leaves)
+    return next((Mark(number, boxes) for number, boxes in found if boxes), None)

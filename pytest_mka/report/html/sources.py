@@ -1,0 +1,95 @@
+"""What the store and the task's folder still hold of an attempt. Any part may be missing."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import AliasPath, Field
+
+from pytest_mka.errors import MkaError
+from pytest_mka.folders import authors_files, file_digest
+from pytest_mka.report.html.runs import Run
+from pytest_mka.spend import Record
+from pytest_mka.store.attempt import Attempt, AttemptFolder
+from pytest_mka.store.files import RESTORE, read_record
+from pytest_mka.tasks.reader import read_task
+from pytest_mka.tasks.task import Task
+
+
+class _Given(Record):
+    """The part of an attempt's settings.json that says what the agent got."""
+
+    prompt: str | None = Field(default=None, validation_alias=AliasPath("shaped_by", "prompt"))
+    inputs: dict[str, str] | None = Field(
+        default=None, validation_alias=AliasPath("shaped_by", "inputs")
+    )
+
+
+@dataclass
+class Sources:
+    folder: AttemptFolder | None = None
+    attempt: Attempt | None = None
+    brief: str | None = None
+    inputs: Mapping[str, Path | str] | None = None
+    """Each is a file, or else the reason why it cannot be shown."""
+    notes: dict[str, list[str]] = field(default_factory=lambda: {"work": [], "brief": []})
+
+    @contextmanager
+    def noting(self, topic: str) -> Iterator[None]:
+        try:
+            yield
+        except (MkaError, OSError) as error:
+            self.notes[topic].append(str(error))
+
+
+def find_sources(run: Run, task: str, repeat: int, project: Path) -> Sources:
+    sources, given = Sources(), _Given()
+    with sources.noting("work"):
+        sources.folder = _folder(run, task, repeat)
+        given = read_record(sources.folder.path / "settings.json", _Given, RESTORE) or given
+        sources.attempt = sources.folder.load()
+        if sources.attempt is None:
+            raise MkaError("The attempt is unfinished, so nothing was submitted yet.")
+    sources.brief = given.prompt
+    if given.inputs is not None:
+        sources.inputs = dict.fromkeys(given.inputs, "Not shown: the task's folder is not here.")
+    with sources.noting("brief"):
+        if file := run.tasks[task].file:
+            _add_task(sources, given, _task(project, file))
+    return sources
+
+
+def _folder(run: Run, task: str, repeat: int) -> AttemptFolder:
+    summary = run.summaries.get((task, repeat))
+    if summary is None or summary.folder is None:
+        raise MkaError("These results name no stored attempt, so there is no work to show.")
+    path = run.store / summary.folder
+    is_inside = not Path(summary.folder).is_absolute() and ".." not in Path(summary.folder).parts
+    if not (is_inside and path.is_dir()):
+        raise MkaError(
+            f"The store has no {summary.folder}, so there is no work to show. "
+            "Name the store with `mka report --store`."
+        )
+    return AttemptFolder(path)
+
+
+def _task(project: Path, file: str) -> Task:
+    if not (project / file).is_file():
+        raise MkaError(f"The project has no {file}. Make the report where the tasks are.")
+    return read_task(project / file)
+
+
+def _add_task(sources: Sources, given: _Given, task: Task) -> None:
+    """The task may have changed since, and a file that the agent never saw would mislead."""
+    today = authors_files(task.input_folder)
+    if given.prompt is None or given.inputs is None:
+        sources.notes["brief"].append("This is the task as it is now. It may have changed since.")
+        sources.brief, sources.inputs = task.prompt, today
+        return
+    sources.inputs = {
+        name: today[name]
+        if name in today and file_digest(today[name]) == sha256
+        else "Not shown: it was changed or removed after this attempt."
+        for name, sha256 in given.inputs.items()
+    }

@@ -1,0 +1,132 @@
+"""Have files drawn in a sandbox, and keep the pictures in the store for the next report."""
+
+import base64
+import json
+import os
+import shutil
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from pytest_mka import limits, text
+from pytest_mka.errors import MkaError
+from pytest_mka.folders import Files, digests
+from pytest_mka.report.html.drawing.orders import Citation, Drawn, Order
+from pytest_mka.report.html.site import Site
+from pytest_mka.sandbox.base import Room, SandboxKind
+from pytest_mka.store.files import write_atomically
+from pytest_mka.tasks.layout import STORE_MARKER
+
+_PACKAGE = Path(__file__).parents[2]
+_CODE = ("documents", "report/html/drawing")
+_PROGRAM = ("python3", "-m", "pytest_mka.report.html.drawing")
+_CACHE = ".report-pages"
+_FILES = 25
+_DRAWN = TypeAdapter(Drawn)
+
+
+class Studio:
+    def __init__(self, site: Site, sandboxes: SandboxKind | None) -> None:
+        self._site = site
+        self._sandboxes = sandboxes
+        sources = sorted(path for name in _CODE for path in (_PACKAGE / name).rglob("*.py"))
+        self._version = text.digest([path.read_text(encoding="utf-8") for path in sources])
+        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._done: dict[str, dict[str, Drawn]] = {}
+
+    def draw(
+        self,
+        files: Files,
+        citations: Mapping[str, dict[str, Citation]],
+        *,
+        pages: int,
+        store: Path,
+        conversions: Path | None = None,
+    ) -> list[Drawn]:
+        """The files share `pages`. Those with citations are the last to be left out."""
+        chosen = sorted(files, key=lambda name: not citations.get(name))[:_FILES]
+        orders = [Order(n, max(1, pages // len(chosen)), citations.get(n, {})) for n in chosen]
+        key = text.digest(digests(files), [*map(asdict, orders)], self._version, length=32)
+        with self._locks[key]:
+            if key not in self._done:
+                drawn = self._kept(store, key) or self._made(files, orders, conversions)
+                self._keep(store, key, drawn)
+                self._done[key] = {each.name: self._published(each) for each in drawn}
+        left_out = [f"Left out: only {_FILES} files are drawn."]
+        return [self._done[key].get(name) or Drawn(name, notes=left_out) for name in files]
+
+    def _kept(self, store: Path, key: str) -> list[Drawn]:
+        if self._sandboxes:
+            with suppress(OSError, ValueError):
+                return list(_parsed((store / _CACHE / f"{key}.jsonl").read_bytes()))
+        return []
+
+    def _keep(self, store: Path, key: str, drawn: Sequence[Drawn]) -> None:
+        path = store / _CACHE / f"{key}.jsonl"
+        is_sound = drawn and not any(each.is_our_fault for each in drawn)
+        if is_sound and (store / STORE_MARKER).exists() and not path.exists():
+            # A store that is read-only just makes the next report as slow as this one.
+            with suppress(MkaError):
+                write_atomically(path, "\n".join(json.dumps(asdict(d)) for d in drawn).encode())
+
+    def _made(self, files: Files, orders: Sequence[Order], conversions: Path | None) -> list[Drawn]:
+        drawn: list[Drawn] = []
+        why = "this report was made without pages"
+        if self._sandboxes and orders:
+            try:
+                output, why = _run(self._sandboxes, files, orders, conversions)
+                drawn.extend(_parsed(output))
+            except (MkaError, OSError, ValueError) as error:
+                why = text.one_line(str(error), 300)
+        rest = orders[len(drawn) :]
+        return drawn + [
+            Drawn(o.name, notes=[f"Not drawn: {why}."], is_our_fault=True) for o in rest
+        ]
+
+    def _published(self, drawn: Drawn) -> Drawn:
+        pages = [
+            replace(page, picture=self._site.add_picture(base64.b64decode(page.picture), ".webp"))
+            for page in drawn.pages
+        ]
+        return replace(drawn, pages=pages)
+
+
+def _parsed(output: bytes) -> Iterator[Drawn]:
+    for line in output.splitlines():
+        drawn = _DRAWN.validate_python(json.loads(line))
+        for page in drawn.pages:
+            base64.b64decode(page.picture, validate=True)
+        yield drawn
+
+
+def _run(
+    sandboxes: SandboxKind, files: Files, orders: Sequence[Order], conversions: Path | None
+) -> tuple[bytes, str]:
+    """What the program printed, and what to say of any file that it did not reach."""
+    if conversions and not os.access(conversions, os.W_OK):
+        conversions = None
+    with tempfile.TemporaryDirectory(prefix="mka-report-") as folder:
+        room = Room(Path(folder), read_only={"files": files}, cache=conversions)
+        with sandboxes.open(room) as sandbox:
+            _install(room.workspace / _PACKAGE.name)
+            fed = json.dumps([*map(asdict, orders)]).encode()
+            done = sandbox.run(_PROGRAM, stdin=fed, timeout=limits.DOCUMENT_SECONDS)
+    if done.exceeded:
+        return done.stdout.rpartition(b"\n")[0], f"it took more than the limit of {done.exceeded}"
+    said = text.one_line(done.stderr.decode(errors="replace")[-300:])
+    return done.stdout, f"the sandbox ended with status {done.status} ({said or 'no message'})"
+
+
+def _install(package: Path) -> None:
+    """The copies keep their times, by which `documents` knows the grader's conversions again."""
+    for name in _CODE:
+        shutil.copytree(_PACKAGE / name, package / name)
+    shutil.copyfile(_PACKAGE / "text.py", package / "text.py")
+    for parent in (".", "report", "report/html"):
+        (package / parent / "__init__.py").touch()
