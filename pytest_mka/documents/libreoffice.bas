@@ -50,6 +50,8 @@ Sub RunStep(document, folder As String, words)
         If PrintedCells(document) <= CDbl(words(2)) Then
             SavePdf(document, folder & words(1), "calc_pdf_Export", Setting("ExportBookmarks", True))
         End If
+    Case "display"
+        SaveDisplayed(document, folder & words(1), CDbl(words(2)))
     Case "range"
         SaveRange(document, folder & words(1), CInt(words(2)), words(3))
     End Select
@@ -61,18 +63,33 @@ Sub SavePdf(document, url As String, filter As String, extra)
               Setting("ExportFormFields", False), Setting("ExportNotes", False), extra))))
 End Sub
 
+Function UsedCells(sheet) As Double
+    Dim cursor
+    cursor = sheet.createCursor()
+    cursor.gotoEndOfUsedArea(False)
+    UsedCells = CDbl(cursor.RangeAddress.EndRow + 1) * (cursor.RangeAddress.EndColumn + 1)
+End Function
+
 Function PrintedCells(document) As Double
-    Dim sheet, area, cursor, total As Double
+    Dim sheet, total As Double
     For Each sheet In document.Sheets
-        If sheet.IsVisible Then
-            cursor = sheet.createCursor()
-            cursor.gotoEndOfUsedArea(False)
-            area = cursor.RangeAddress
-            total = total + CDbl(area.EndRow + 1) * (area.EndColumn + 1)
-        End If
+        If sheet.IsVisible Then total = total + UsedCells(sheet)
     Next
     PrintedCells = total
 End Function
+
+' Each sheet's cells as displayed, in a CSV. LibreOffice adds the sheet's name to the file's.
+' An ods would hold values and text at once, but writing one takes 20 MB of memory a sheet.
+Sub SaveDisplayed(document, stem As String, mostCells As Double)
+    Dim number As Integer
+    For number = 1 To document.Sheets.Count
+        If UsedCells(document.Sheets.getByIndex(number - 1)) <= mostCells Then
+            document.storeToURL(stem & "-" & number & ".csv", Array( _
+                Setting("FilterName", "Text - txt - csv (StarCalc)"), _
+                Setting("FilterOptions", "44,34,76,1,,0,false,true,true,false,false," & number)))
+        End If
+    Next
+End Sub
 
 ' One page, as large as the range, with the row numbers and column letters of a screen.
 Sub SaveRange(document, url As String, index As Integer, address As String)

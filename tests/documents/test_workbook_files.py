@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 
 import openpyxl
@@ -248,6 +249,20 @@ def test_a_cell_in_the_far_corner_is_described_and_drawn(mka, tmp_path):
     _, far = mka("render", path, "--out", tmp_path / "out").split()
     assert "distant" in mka.fact(far, "text")
     assert mka.fact(path, "pages") is None
+
+
+def test_sheets_with_any_name_keep_their_own_values(mka, tmp_path):
+    book = openpyxl.Workbook()
+    names = ["a.b", "%41 #1", "<損益> \"x\" 'y' |", ".."]
+    for number, name in enumerate(names, 1):
+        sheet = book.create_sheet(name)
+        sheet["A2"], sheet["B3"], sheet["C3"] = "two\nlines", f"={number}/10", "=C3+1"
+        sheet["B3"].number_format = "0%"
+        sheet.sheet_state = "hidden" if number == 2 else "visible"
+    book.save(path := tmp_path / "names.xlsx")
+    described = mka("inspect", path)
+    assert re.findall('B3 .* shown "(.*?)"', described) == ["10%", "20%", "30%", "40%"]
+    assert described.count("circular reference") == 4
 
 
 def test_dates_count_from_1904_when_the_workbook_says_so(mka, tmp_path):

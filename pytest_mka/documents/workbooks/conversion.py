@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .trust import Trust
 
 _SHEETS_DRAWN_AHEAD = 12
+_XLSX = "Calc MS Excel 2007 XML"
 
 
 class ConvertedWorkbook(Converted):
@@ -25,9 +26,13 @@ class ConvertedWorkbook(Converted):
 
     def steps(self) -> list[str]:
         drawing = [f"print|pages.pdf|{limits.PRINTED_CELLS}"]
-        results = ["recalculate", "save|results.ods|calc8"]
+        results = [
+            "recalculate",
+            f"save|results.xlsx|{_XLSX}",
+            f"display|shown|{limits.DISPLAYED_CELLS}",
+        ]
         if not self._is_xlsx:
-            return ["save|modern.xlsx|Calc MS Excel 2007 XML", *drawing, *results]
+            return [f"save|modern.xlsx|{_XLSX}", *drawing, *results]
         sheets = range(min(len(self.plan.sheets), _SHEETS_DRAWN_AHEAD))
         firsts = (self.plan.screens(sheet)[0] for sheet in sheets)
         drawing += [_range_step(view) for view in firsts if view.cells]
@@ -68,10 +73,13 @@ class ConvertedWorkbook(Converted):
 
     @cached_property
     def book(self) -> "Book":
-        from .recalculation import read_results
+        from .recalculation import read_displayed, read_results
 
         book, trust = self._judged
-        read_results(book, self.converted("results.ods"))
+        read_results(book, self.converted("results.xlsx"))
+        for number, sheet in enumerate(book.sheets, 1):
+            for path in self.folder.glob(f"shown-{number}-*.csv"):
+                read_displayed(book, sheet, path)
         trust.doubt_surprises()
         return book
 

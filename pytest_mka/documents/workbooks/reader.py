@@ -2,7 +2,9 @@
 
 import re
 import zipfile
+from collections.abc import Container, Sequence
 from datetime import datetime
+from itertools import repeat
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,7 +24,8 @@ _DIGITS = "0123456789"
 POINTS_PER_CHARACTER = 5.25
 
 
-def read_book(path: Path) -> Book:
+def read_book(path: Path, wanted: Sequence[Container[Position]] | None = None) -> Book:
+    """`wanted` has, for each sheet, the only cells to read."""
     package = Package(path)
     main = Source(package, package.main_part())
     styles = Styles(main.related("styles").root, Theme(main.related("theme").root))
@@ -35,8 +38,8 @@ def read_book(path: Path) -> Book:
     book = Book(package, main, styles, sheets)
     with zipfile.ZipFile(path) as archive:
         reader = _CellReader(book, archive)
-        for sheet in sheets:
-            reader.read(sheet)
+        for sheet, cells in zip(sheets, wanted or repeat(None), strict=False):
+            reader.read(sheet, cells)
     return book
 
 
@@ -98,7 +101,7 @@ class _CellReader:
                     self._rich[len(self._strings) - 1] = Node(item)
                 item.getparent().remove(item)
 
-    def read(self, sheet: Sheet) -> None:
+    def read(self, sheet: Sheet, wanted: Container[Position] | None) -> None:
         if not sheet.source.name and sheet.state != "visible":
             return  # A module of Excel 5 is listed as a sheet, and has no part.
         self._shared = {}
@@ -108,14 +111,16 @@ class _CellReader:
             for _, row in rows:
                 if row.getparent().tag.endswith("sheetData"):
                     number = int(to_number(row.get("r", ""), number + 1))
-                    self._read_row(sheet, row, number)
+                    self._read_row(sheet, row, number, wanted)
                     row.clear()
                     row.getparent().remove(row)
         sheet.root = choose_alternatives(rows.root)
         _read_columns(sheet)
         _spread_arrays(sheet)
 
-    def _read_row(self, sheet: Sheet, row: Element, number: int) -> None:
+    def _read_row(
+        self, sheet: Sheet, row: Element, number: int, wanted: Container[Position] | None
+    ) -> None:
         height, hidden = row.get("ht"), row.get("hidden") in ("1", "true")
         if height or hidden:
             sheet.rows[number] = Band(
@@ -124,6 +129,8 @@ class _CellReader:
         position = (number, 0)
         for element in row.iterchildren("{*}c"):
             position = place(element, number, position[1])
+            if wanted is not None and position not in wanted:
+                continue
             style = int(to_number(element.get("s", "0")))
             cell = self._cell(sheet, element, position, style) if len(element) else None
             if cell and (cell.stored is not None or cell.is_computed):
