@@ -1,14 +1,13 @@
 """Write the files that a run leaves."""
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pytest_mka.errors import MkaError, writing
+from pytest_mka.errors import MkaError
 from pytest_mka.evaluation.archive import archive
 from pytest_mka.plugin.state import State
 from pytest_mka.results import Results
-from pytest_mka.store.files import write_atomically, write_record
+from pytest_mka.store.files import write_record
 from pytest_mka.store.lookup import FoundRun
 
 
@@ -42,15 +41,9 @@ class Outputs:
             yield lambda: self._html(html)
 
     def _markdown(self, path: Path) -> None:
-        from pytest_mka.report.markdown import markdown_summary
+        from pytest_mka.report.markdown_file import write_markdown
 
-        content = markdown_summary(self._results).encode(errors="replace")
-        if str(path) != os.environ.get("GITHUB_STEP_SUMMARY"):
-            write_atomically(path, content)
-            return
-        # Other commands of the same step write there too.
-        with writing(path), path.open("ab") as file:
-            file.write(content)
+        write_markdown(path, self._results)
 
     def _html(self, path: Path) -> None:
         from pytest_mka.report.html import write_report

@@ -9,8 +9,8 @@ import pytest
 
 from pytest_mka import text
 from pytest_mka.agents.own import OwnAgent
-from pytest_mka.analysis.baseline import check_baseline
 from pytest_mka.analysis.gates import GateResult
+from pytest_mka.analysis.gating import apply_gates
 from pytest_mka.analysis.wsr import unscored_attempts
 from pytest_mka.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
@@ -20,7 +20,7 @@ from pytest_mka.plugin.outputs import Outputs
 from pytest_mka.plugin.state import NO_AGENT, State
 from pytest_mka.preflight import Finding
 from pytest_mka.report.summary import Invocation, summary_lines
-from pytest_mka.results import GateOutcome, Results
+from pytest_mka.results import Results
 
 _DRY_RUNS = ("collectonly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
 
@@ -76,9 +76,8 @@ class Reporter:
         if not self._has_begun or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
             self._discard_ledger()
             return (yield)
-        results = self._gatherer.results()
-        gates = self._gates(results)
-        results = results.model_copy(update={"gates": tuple(GateOutcome(**vars(g)) for g in gates)})
+        settings = self._state.settings
+        results, gates = apply_gates(self._gatherer.results(), settings.gates, settings.baseline)
         outputs = Outputs(self._state, results)
         outputs.write(to_store=self._plan is not None)
         is_sound = not outputs.problems and not unscored_attempts(results.verdicts)
@@ -129,11 +128,6 @@ class Reporter:
     def _how_to_resume(self) -> list[str]:
         is_own = isinstance(self._state.run.agent, OwnAgent)
         return [f"To resume or reuse this run, add --mka-run={self._state.settings.run}"] * is_own
-
-    def _gates(self, results: Results) -> list[GateResult]:
-        settings = self._state.settings
-        gates = [gate.check(results.verdicts) for gate in settings.gates]
-        return [*gates, check_baseline(results, settings.baseline)] if settings.baseline else gates
 
     def _exit_status(self, session: pytest.Session, gates: list[GateResult], is_sound: bool) -> int:
         status, failed = session.exitstatus, pytest.ExitCode.TESTS_FAILED

@@ -1,11 +1,13 @@
 """The summary at the end of a run. It fits one screen however large the suite is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_mka import text
-from pytest_mka.analysis.wsr import METRICS, Metric, mean_wsr, unscored_attempts
+from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
+from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs, unscored_attempts
+from pytest_mka.report.figures import paragraphs
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, table, tokens
 from pytest_mka.results import Results, Verdict
 from pytest_mka.spend import Spend
@@ -13,6 +15,9 @@ from pytest_mka.spend import Spend
 _DOMAINS = 10
 _UNMET = 5
 _FLAGS = 2
+
+_Scores = Mapping[Metric, Mapping[str, float]]
+"""Each task's WSR."""
 
 
 @dataclass(frozen=True)
@@ -25,20 +30,38 @@ class Invocation:
 
 
 def summary_lines(results: Results, invocation: Invocation, width: int) -> list[str]:
+    return [*score_lines(results, width), *_reuse(results, invocation)]
+
+
+def score_lines(results: Results, width: int) -> list[str]:
     has_splits = any(verdict.split for verdict in results.verdicts)
     metrics: Sequence[Metric] = METRICS if has_splits else ["overall"]
-    sections = [
-        [_headline(results, metrics), *_caveats(results, width)],
-        _domains(results, metrics),
-        _unmet(results, width),
-        [*_spending(results), *_reuse(results, invocation)],
-    ]
-    return [line for section in sections if section for line in ("", *section)][1:]
+    scores = {metric: task_wsrs(results.verdicts, metric) for metric in metrics}
+    return paragraphs(
+        [
+            [*_headline(scores, families(results)), *_caveats(results, width)],
+            _domains(results, scores),
+            _unmet(results, width),
+            _spending(results),
+        ]
+    )
 
 
-def _headline(results: Results, metrics: Sequence[Metric]) -> str:
-    scores = (f"{m.title()} WSR {percent(mean_wsr(results.verdicts, m))}" for m in metrics)
-    return "   ".join(scores)
+def _headline(scores: _Scores, family_of: Families) -> Iterator[str]:
+    estimates = {metric: estimate_mean(by_task, family_of) for metric, by_task in scores.items()}
+    yield "   ".join(f"{m.title()} WSR {percent(e.value)}" for m, e in estimates.items())
+    overall = estimates["overall"]
+    if any(estimate.interval for estimate in estimates.values()):
+        bounds = (f"{metric} {_bounds(e, 1) or 'none'}" for metric, e in estimates.items())
+        yield f"95% intervals over tasks: {', '.join(bounds)}"
+    elif overall.tasks:
+        yield f"No intervals: {overall.why_no_interval}."
+
+
+def _bounds(estimate: Estimate, decimals: int) -> str | None:
+    if (interval := estimate.interval) is None:
+        return None
+    return f"{interval.low * 100:.{decimals}f}-{interval.high * 100:.{decimals}f}"
 
 
 def _caveats(results: Results, width: int) -> Iterator[str]:
@@ -73,25 +96,28 @@ def _nonzero(counts: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
 
 
-def _domains(results: Results, metrics: Sequence[Metric]) -> list[str]:
+def _domains(results: Results, scores: _Scores) -> list[str]:
     domain_of = {task.id: task.domain for task in results.tasks}
-    by_domain = defaultdict(list)
+    by_domain = defaultdict(set)
     for verdict in results.verdicts:
-        by_domain[domain_of.get(verdict.task) or UNKNOWN].append(verdict)
+        by_domain[domain_of.get(verdict.task) or UNKNOWN].add(verdict.task)
     groups = sorted(by_domain.items())
     if len(groups) > _DOMAINS:
         rest = groups[_DOMAINS - 1 :]
-        others = (f"{len(rest)} others", [verdict for _, group in rest for verdict in group])
+        others = (f"{len(rest)} others", {task for _, tasks in rest for task in tasks})
         groups = [*groups[: _DOMAINS - 1], others]
+    family_of = families(results)
+
+    def cell(by_task: Mapping[str, float], tasks: set[str]) -> str:
+        estimate = estimate_mean({t: s for t, s in by_task.items() if t in tasks}, family_of)
+        bounds = _bounds(estimate, 0)
+        return percent(estimate.value) + (f" ({bounds})" if bounds else "")
+
     rows = [
-        [
-            text.one_line(name, 40),
-            str(len({verdict.task for verdict in verdicts})),
-            *(percent(mean_wsr(verdicts, metric)) for metric in metrics),
-        ]
-        for name, verdicts in groups
+        [text.one_line(name, 24), str(len(tasks)), *(cell(each, tasks) for each in scores.values())]
+        for name, tasks in groups
     ]
-    return table([["domain", "tasks", *metrics], *rows])
+    return table([["domain", "tasks", *scores], *rows])
 
 
 def _unmet(results: Results, width: int) -> list[str]:

@@ -1,6 +1,7 @@
 """Read labels from a workbook or a CSV file, as people type and save them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -89,8 +90,12 @@ def _is_total(cell: str) -> bool:
     return _words(cell) in ("total", "totals", "sum")
 
 
+def _plain(typed: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", typed).casefold().split())
+
+
 def _answer(typed: str) -> bool | None:
-    word = " ".join(typed.casefold().split()).rstrip(".!\ufe0f")
+    word = _plain(typed).rstrip(".!\ufe0f")
     for pattern, answer in ((_YES, True), (_NO, False), (_BLANK, None)):
         if re.fullmatch(pattern, word):
             return answer
@@ -102,6 +107,6 @@ def _answer(typed: str) -> bool | None:
 def _repeat(typed: str) -> int | None:
     if not typed:
         return None
-    if not (found := re.fullmatch(r"r?0*([1-9]\d{0,8})([.,]0{1,2})?", typed.lower())):
+    if not (found := re.fullmatch(r"r?0*([1-9]\d{0,8})([.,]0{1,2})?", _plain(typed))):
         raise ValueError(f"{typed[:60]!r} is not a repeat. Write a whole number from 1.")
     return int(found[1])

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from openpyxl import Workbook
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -33,7 +33,7 @@ _WIDTHS = {
     "met": 8,
     "rater": 12,
     "note": 30,
-    "key": 11,
+    "key": 14,
 }
 _TO_FILL_IN = ("met", "rater", "note")
 _GUIDE = (
@@ -46,6 +46,7 @@ _GUIDE = (
     "4. Write your name under rater: once is enough. A note helps where you hesitated.",
     "5. Work alone, in your own copy, and leave the other columns as they are.",
 )
+_RULE = Side(style="thin", color="C8C8C8")
 _CELL_CHARACTERS = 32_767
 _LINE_POINTS, _TALLEST_ROW = 15, 409
 
@@ -159,6 +160,7 @@ def _write_row(sheet: Worksheet, number: int, values: Mapping[str, str | None]) 
     for name in _WIDTHS:
         cell = sheet[f"{_letter(name)}{number}"]
         cell.alignment = Alignment(wrap_text=True, vertical="top")
+        cell.border = Border(left=_RULE, right=_RULE, top=_RULE, bottom=_RULE)
         cell.number_format = "@"
         if name in _TO_FILL_IN:
             cell.fill = PatternFill("solid", start_color="FFF8DC")

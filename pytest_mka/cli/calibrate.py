@@ -1,0 +1,68 @@
+"""`mka calibrate`: two pytest runs, so that it is stored, resumed and budgeted like any other."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_mka.cli import analysing
+from pytest_mka.errors import MkaError
+from pytest_mka.text import criteria
+
+if TYPE_CHECKING:
+    from pytest_mka.results import Results
+
+_NOTHING_SELECTED = 5
+_DISAGREEMENTS = 30
+
+
+def add_command(commands: analysing.Commands) -> None:
+    summary = "test a grader on the references and their flawed twins"
+    parser = analysing.add_analysis(commands, "calibrate", summary, _run)
+    parser.epilog = "Other options, such as -n 4 or --mka-grader-base-url=URL, go to pytest."
+    parser.add_argument("suite", metavar="DIR")
+    parser.add_argument("--grader", default="luna", metavar="MODEL", help="default: luna")
+    analysing.add_all_option(parser, _DISAGREEMENTS)
+    parser.set_defaults(pytest_options=[])
+
+
+def _run(args: argparse.Namespace) -> int:
+    from pytest_mka.analysis.calibration import calibrate
+    from pytest_mka.report.agreement_tables import agreement_lines
+
+    planted = _grade(args, "flawed", "mka_planted and not mka_check")
+    found = calibrate(args.grader, _grade(args, "reference", "not mka_check"), planted)
+    lines = [
+        f"Planted faults caught: {found.caught:,} of {criteria(found.faults)}",
+        f"Good work failed: {found.failed_good:,} of {criteria(found.good)}",
+        *[f"INCOMPLETE: {criteria(found.unjudged)} unjudged. Run again."] * bool(found.unjudged),
+        "",
+        *agreement_lines(found.agreement, args.limit),
+    ]
+    analysing.show(args, found.model_dump(), lines)
+    return int(bool(found.unjudged))
+
+
+def _grade(args: argparse.Namespace, agent: str, marks: str) -> "Results":
+    from pytest_mka.store.lookup import read_results
+
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "results.json")
+        options = [
+            *(args.suite, "--quiet", "--tb=no", "-rE", *args.pytest_options, "-m", marks),
+            *(f"--mka-agent={agent}", f"--mka-run=calibration-{agent}", "--mka-repeat=1"),
+            *(f"--mka-grader={args.grader}", f"--mka-json={out}"),
+            *[f"--mka-store={args.store}"] * bool(args.store),
+        ]
+        command = [sys.executable, "-m", "pytest", *options]
+        status = subprocess.run(command, stdout=sys.stderr, check=False).returncode
+        if status == _NOTHING_SELECTED:
+            raise MkaError(
+                f"{args.suite} has no flawed twin with a fault for a model to find. "
+                "Add flawed/NAME/ and flawed/NAME.yaml to a task."
+            )
+        if status > 1 or not out.exists():
+            raise MkaError("pytest stopped, and says why above. What was judged is kept.")
+        return read_results(out)

@@ -1,0 +1,19 @@
+"""Save the Markdown summary."""
+
+import os
+from pathlib import Path
+
+from pytest_mka.errors import writing
+from pytest_mka.report.markdown import markdown_summary
+from pytest_mka.results import Results
+from pytest_mka.store.files import write_atomically
+
+
+def write_markdown(path: Path, results: Results) -> None:
+    content = markdown_summary(results).encode(errors="replace")
+    if str(path) != os.environ.get("GITHUB_STEP_SUMMARY"):
+        write_atomically(path, content)
+        return
+    # Other commands of the same step write there too.
+    with writing(path), path.open("ab") as file:
+        file.write(content)
