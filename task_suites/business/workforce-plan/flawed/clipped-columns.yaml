@@ -1,0 +1,3 @@
+fault: 'The claims forecast shows as ### in narrow columns.'
+fails:
+- legible

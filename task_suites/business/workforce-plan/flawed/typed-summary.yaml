@@ -1,0 +1,3 @@
+fault: The Summary sheet holds typed numbers.
+fails:
+- summary-live
