@@ -1,0 +1,1 @@
+"""An electronics lecture, from a schematic, a photograph of the board and a template."""
