@@ -1,0 +1,1 @@
+"""The review of a checkout outage, from dashboards and an architecture diagram."""

@@ -1,0 +1,28 @@
+"""Build the incident review task from a seed."""
+
+from pathlib import Path
+from random import Random
+
+from recipes.incident_review import pictures, records, reference, rubric
+from recipes.incident_review.case import Case, invent
+from taskkit.building import prepare
+
+
+def build(seed: int, folder: Path) -> None:
+    case, random = invent(seed), Random(seed)
+    inputs, solution = prepare(folder, source=Path(__file__).parent)
+    pictures.write_checkout_dashboard(case, inputs / "dashboard_checkout.png")
+    pictures.write_database_dashboard(case, random, inputs / "dashboard_databases.png")
+    pictures.write_diagrams(case, random, inputs)
+    records.write_policy(inputs / "incident_policy.pdf")
+    records.write_logs(case, inputs)
+    _submit(case, solution)
+    for twin in rubric.TWINS:
+        understood = case.on_old_diagram if twin.name == "old-diagram" else case
+        _submit(understood, twin.write(folder), twin.name)
+    rubric.task(case).write(folder)
+
+
+def _submit(case: Case, folder: Path, fault: str = "") -> None:
+    (folder / "incident_review.html").write_text(reference.review(case, fault), encoding="utf-8")
+    (folder / "answer.md").write_text(reference.answer(case, fault), encoding="utf-8")

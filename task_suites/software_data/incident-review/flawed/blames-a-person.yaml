@@ -1,0 +1,3 @@
+fault: The review blames an engineer.
+fails:
+- blameless

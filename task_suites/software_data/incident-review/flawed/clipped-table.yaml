@@ -1,0 +1,3 @@
+fault: The page cuts off the right of the actions table.
+fails:
+- legible

@@ -1,0 +1,3 @@
+fault: The chart's axes have no titles.
+fails:
+- chart-axis-titles

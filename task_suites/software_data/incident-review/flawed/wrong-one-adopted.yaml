@@ -1,0 +1,4 @@
+fault: The right share of the budget is listed, but releases are decided on another.
+fails:
+- releases
+- reply-releases
