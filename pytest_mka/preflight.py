@@ -4,13 +4,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from pytest_mka.models.prices import has_price
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.sandbox.base import Room, SandboxError, SandboxKind
+from pytest_mka.sandbox.container.engine import ENGINES
 from pytest_mka.sandbox.inventory import (
     BROWSERS,
     FONTS,
@@ -25,6 +26,14 @@ Level = Literal["ok", "warning", "missing"]
 _APT = "sudo apt-get install"
 _OFFICE = f"{_APT} libreoffice-calc libreoffice-writer libreoffice-impress libreoffice-math"
 _FONTS = f"{_APT} fontconfig fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberation"
+_CURES = {
+    "LibreOffice": f"Run `{_OFFICE}`",
+    "fonts": f"Run `{_FONTS}`",
+    "OCR": f"Run `{_APT} tesseract-ocr`",
+    "poppler": f"Run `{_APT} poppler-utils`",
+    "workbench": "Run `pip install '.[workbench]'`",
+    "browser": f"Run `{_APT} chromium`; on Ubuntu, install Google Chrome's .deb",
+}
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
@@ -60,29 +69,40 @@ def check_sandbox(kind: SandboxKind, *, is_paid: bool, needs_browser: bool) -> I
         with tempfile.TemporaryDirectory() as folder, kind.open(Room(Path(folder))) as sandbox:
             inventory = take_inventory(sandbox)
     except SandboxError as error:
-        yield Finding("missing", "sandbox", f"{error}. {_sandbox_cure()}")
+        said = f"{error}. {_bubblewrap_cure()}" if kind.name == "bubblewrap" else str(error)
+        yield Finding("missing", "sandbox", said)
         return
     if kind.isolated:
         yield Finding("ok", "sandbox", kind.name)
     else:
         danger = "commands run as you, and can reach your files, the rubrics and the network"
         yield Finding("warning", "sandbox", f"none: {danger}")
+    if kind.name in ("bubblewrap", "none") and not shutil.which("soffice"):
+        inventory = replace(inventory, office=None)
+    # What is installed on the host makes no difference to a container.
+    rebuild = f"Run `mka image --engine={kind.name}`"
+    cures = dict.fromkeys(_CURES, rebuild) if kind.name in ENGINES else _CURES
+    for finding in _contents(inventory, is_paid=is_paid, needs_browser=needs_browser):
+        cure = "" if finding.level == "ok" else f". {cures[finding.subject]}."
+        yield replace(finding, detail=finding.detail + cure)
+
+
+def _contents(inventory: Inventory, *, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
     yield _office(inventory, "missing" if is_paid else "warning")
-    yield _all_of("fonts", FONTS, inventory.fonts, _FONTS)
-    yield _all_of("OCR", ["tesseract"], inventory.programs, f"{_APT} tesseract-ocr")
-    yield _all_of("poppler", POPPLER, inventory.programs, f"{_APT} poppler-utils")
-    yield _all_of("workbench", WORKBENCH, inventory.libraries, "pip install '.[workbench]'")
+    yield _all_of("fonts", FONTS, inventory.fonts)
+    yield _all_of("OCR", ["tesseract"], inventory.programs)
+    yield _all_of("poppler", POPPLER, inventory.programs)
+    yield _all_of("workbench", WORKBENCH, inventory.libraries)
     if browsers := [name for name in BROWSERS if name in inventory.programs]:
         yield Finding("ok", "browser", browsers[0])
     else:
-        cure = f"Run `{_APT} chromium`; on Ubuntu, install Google Chrome's .deb"
         level: Level = "missing" if needs_browser else "warning"
-        yield Finding(level, "browser", f"none, so HTML cannot be viewed. {cure}.")
+        yield Finding(level, "browser", "none, so HTML cannot be viewed")
 
 
-def _sandbox_cure() -> str:
+def _bubblewrap_cure() -> str:
     if sys.platform != "linux":
-        return "It needs Linux. To run without isolation, pass --mka-sandbox=none."
+        return "It needs Linux. Use --mka-sandbox=docker or --mka-sandbox=podman."
     if not shutil.which("bwrap"):
         return f"Run `{_APT} bubblewrap`."
     if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
@@ -97,15 +117,14 @@ def _sandbox_cure() -> str:
 
 
 def _office(inventory: Inventory, level: Level) -> Finding:
-    if not (shutil.which("soffice") and inventory.office):
-        return Finding(level, "LibreOffice", f"soffice is missing or broken. Run `{_OFFICE}`.")
+    if not inventory.office:
+        return Finding(level, "LibreOffice", "soffice is missing or broken")
     if inventory.office_lacks:
-        lacks = ", ".join(inventory.office_lacks)
-        return Finding(level, "LibreOffice", f"it lacks {lacks}. Run `{_OFFICE}`.")
+        return Finding(level, "LibreOffice", f"it lacks {', '.join(inventory.office_lacks)}")
     return Finding("ok", "LibreOffice", inventory.office)
 
 
-def _all_of(subject: str, wanted: Iterable[str], present: Iterable[str], cure: str) -> Finding:
+def _all_of(subject: str, wanted: Iterable[str], present: Iterable[str]) -> Finding:
     if lacking := [name for name in wanted if name not in present]:
-        return Finding("warning", subject, f"no {', '.join(lacking)}. Run `{cure}`.")
+        return Finding("warning", subject, f"no {', '.join(lacking)}")
     return Finding("ok", subject, ", ".join(wanted))

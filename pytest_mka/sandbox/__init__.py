@@ -1,1 +1,1 @@
-"""Where commands run: one small interface, and bubblewrap behind it."""
+"""Where commands run: one small interface, with bubblewrap and containers behind it."""

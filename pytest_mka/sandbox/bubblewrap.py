@@ -1,30 +1,26 @@
 """A sandbox from Linux namespaces, made anew for each command."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pytest_mka.errors import writing
+from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, Resources, Room, SandboxError
-from pytest_mka.sandbox.host_view import HostView, view_host
+from pytest_mka.sandbox.host_command import HostCommand
+from pytest_mka.sandbox.host_view import HostView, python_path, view_host
 from pytest_mka.sandbox.supervisor import Supervisor
-from pytest_mka.sandbox.toolbox import DOCUMENTS, environment, write_mka
-
-_OURS = PurePosixPath("/run/mka")
-_HOME = PurePosixPath("/home/sandbox")
+from pytest_mka.sandbox.toolbox import DOCUMENTS
 
 # Without --cap-drop, a sandbox that root started could undo its read-only mounts and masks.
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
     *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
 )
-_ETC = {
-    "passwd": f"sandbox:x:1000:1000::{_HOME}:/bin/bash\n",
-    "group": "sandbox:x:1000:\n",
-    "hosts": "127.0.0.1 localhost sandbox\n",
-}
 
 
 @dataclass
@@ -47,44 +43,27 @@ class Bubblewrap:
 
 
 class _Bubble:
-    workspace = PurePosixPath("/workspace")
-    tmp = PurePosixPath("/tmp")
-    mka = str(_OURS / "bin/mka")
+    workspace = layout.WORKSPACE
+    tmp = layout.TMP
+    mka = layout.MKA
 
     def __init__(self, program: str, host: HostView, room: Room, resources: Resources) -> None:
         self.room = room
-        write_mka(room.folder / "bin", _OURS / "documents")
-        for name in ("etc", "shm"):
-            (room.folder / name).mkdir(exist_ok=True)
-        for name, content in _ETC.items():
-            (room.folder / "etc" / name).write_text(content)
+        layout.equip(room, python=sys.executable, user="1000:1000")
         self._launcher = [program, *_ISOLATION, *map(str, self._mounts(host)), "--"]
         self._supervisor = Supervisor(resources, room, own_namespace=True)
-        self._environment = {"MKA_SANDBOXED": "1"} | environment(
-            path=[*([str(_OURS / "bin")] if room.offers_mka else []), *host.path],
-            home=_HOME,
-            tmp=self.tmp,
-            cache=_OURS / "cache",
-            fault_log=_OURS / "faults.log",
-        )
+        self._environment = layout.variables(room, host.path) | python_path()
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
-        # A command can lock its own folders, and bwrap could then not enter them.
-        for folder in (self.room.workspace, self.room.tmp, self.room.home):
-            folder.chmod(0o755)
+        layout.unlock(self.room)
         # bwrap's own environment can be read from inside, so it too gets only this one.
-        return self._supervisor.run(
-            self._launcher, argv, stdin=stdin, timeout=timeout, env=self._environment
-        )
+        start = partial(HostCommand, launcher=self._launcher, stdin=stdin, env=self._environment)
+        return self._supervisor.run(start, argv, timeout)
 
     def _mounts(self, host: HostView) -> Iterator[object]:
-        room = self.room
-        yield from ("--proc", "/proc", "--dev", "/dev", "--bind", room.folder / "shm", "/dev/shm")
+        yield from ("--proc", "/proc", "--dev", "/dev", "--chdir", self.workspace)
         # These come first, since the Python environment may lie below one of them.
-        yield from ("--bind", room.workspace, self.workspace, "--chdir", self.workspace)
-        yield from ("--bind", room.tmp, self.tmp, "--bind", room.home, _HOME)
-        for name in room.read_only:
-            yield from ("--ro-bind", room.workspace / name, self.workspace / name)
+        yield from _binds(layout.room_mounts(self.room))
         covers = self._covers(host)
         for cover in covers:
             yield from ("--tmpfs", cover)
@@ -94,12 +73,7 @@ class _Bubble:
             yield from ("--symlink", target, path)
         for path in host.masked:
             yield from ("--tmpfs", path, "--remount-ro", path)
-        for name in _ETC:
-            yield from ("--ro-bind", room.folder / "etc" / name, f"/etc/{name}")
-        yield from ("--ro-bind", room.folder / "bin", _OURS / "bin")
-        yield from ("--ro-bind", DOCUMENTS, _OURS / "documents")
-        yield from ("--bind", room.conversions, _OURS / "cache")
-        yield from ("--bind", room.fault_log, _OURS / "faults.log")
+        yield from _binds(layout.equipment_mounts(self.room, DOCUMENTS))
         # These are in memory, where the disk limit would not see what is written.
         for folder in (*covers, "/dev", "/"):
             yield from ("--remount-ro", folder)
@@ -109,6 +83,11 @@ class _Bubble:
         return {
             writable / path.relative_to(writable).parts[0]
             for path in (*host.shown, *(link for link, _ in host.links))
-            for writable in (self.workspace, self.tmp, _HOME)
+            for writable in (self.workspace, self.tmp, layout.HOME)
             if path.parent.parent.is_relative_to(writable)
         }
+
+
+def _binds(mounts: Iterable[layout.Mount]) -> Iterator[object]:
+    for source, target, writable in mounts:
+        yield from ("--bind" if writable else "--ro-bind", source, target)

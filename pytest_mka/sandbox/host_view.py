@@ -70,6 +70,12 @@ def site_folders() -> list[Path]:
     return [path for path in map(Path, sys.path) if path.name in ("site-packages", "dist-packages")]
 
 
+def python_path() -> dict[str, str]:
+    """For packages such as those of `pip install --user`, which a new HOME would hide."""
+    elsewhere = [str(path) for path in site_folders() if not path.is_relative_to(sys.prefix)]
+    return {"PYTHONPATH": os.pathsep.join(elsewhere)} if elsewhere else {}
+
+
 def _interpreter_links() -> Iterable[Path]:
     """A venv may reach its Python through links elsewhere, such as ~/.local/bin/python3."""
     path = Path(sys.executable)

@@ -2,11 +2,8 @@
 
 import os
 import shlex
-import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePath
-
-from pytest_mka.sandbox.host_view import site_folders
 
 DOCUMENTS = Path(__file__).parent.parent / "documents"
 
@@ -19,12 +16,13 @@ sys.exit(importlib.import_module("mka_documents.commands").main(sys.argv[1:]))
 """
 
 
-def write_mka(folder: Path, documents: PurePath) -> None:
+def write_mka(folder: Path, documents: PurePath, python: str) -> None:
     """-P and -s keep it from importing what an agent left in its workspace or home."""
-    command = shlex.join([sys.executable, "-P", "-s", "-c", _LOAD_AND_RUN, str(documents)])
+    command = shlex.join([python, "-P", "-s", "-c", _LOAD_AND_RUN, str(documents)])
     folder.mkdir(parents=True, exist_ok=True)
     program = folder / "mka"
-    program.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    # Chromium fails if its socket's path is long, as one in a room on the host would be.
+    program.write_text(f'#!/bin/sh\nTMPDIR=/tmp exec {command} "$@"\n')
     program.chmod(0o755)
 
 
@@ -32,7 +30,7 @@ def environment(
     *, path: Iterable[str], home: PurePath, tmp: PurePath, cache: PurePath, fault_log: PurePath
 ) -> dict[str, str]:
     """Nothing here comes from the host's environment, which holds the API keys."""
-    variables = {
+    return {
         "PATH": os.pathsep.join(path),
         "HOME": str(home),
         "TMPDIR": str(tmp),
@@ -44,7 +42,3 @@ def environment(
         "MKA_CACHE": str(cache),
         "MKA_FAULT_LOG": str(fault_log),
     }
-    # Such as those of `pip install --user`, which Python would look for under the new HOME.
-    if elsewhere := [str(p) for p in site_folders() if not p.is_relative_to(sys.prefix)]:
-        variables["PYTHONPATH"] = os.pathsep.join(elsewhere)
-    return variables

@@ -5,9 +5,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
+from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, Resources, Room
+from pytest_mka.sandbox.host_command import HostCommand
+from pytest_mka.sandbox.host_view import python_path
 from pytest_mka.sandbox.supervisor import Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS, environment, write_mka
 
@@ -31,10 +35,10 @@ class _Folder:
         self.tmp = PurePosixPath(room.tmp)
         programs = room.folder / "bin"
         self.mka = str(programs / "mka")
-        write_mka(programs, DOCUMENTS)
+        write_mka(programs, DOCUMENTS, sys.executable)
         self._supervisor = Supervisor(resources, room, own_namespace=False)
         path = [str(Path(sys.executable).parent), *os.get_exec_path()]
-        self._environment = environment(
+        self._environment = python_path() | environment(
             path=[str(programs), *path] if room.offers_mka else path,
             home=room.home,
             tmp=room.tmp,
@@ -43,6 +47,6 @@ class _Folder:
         )
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
-        return self._supervisor.run(
-            (), argv, stdin=stdin, timeout=timeout, env=self._environment, cwd=self.room.workspace
-        )
+        layout.unlock(self.room)
+        start = partial(HostCommand, stdin=stdin, env=self._environment, cwd=self.room.workspace)
+        return self._supervisor.run(start, argv, timeout)

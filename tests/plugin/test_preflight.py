@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.server import KEY
+from pytest_mka import preflight
 
 
 @pytest.fixture
@@ -84,3 +85,50 @@ def test_doctor_makes_the_same_checks_with_the_projects_settings(project, monkey
     keyless = project.pytester.run(mka, "doctor", "--mka-model=carbon")
     assert keyless.ret == 1
     keyless.stdout.fnmatch_lines(["missing agent carbon: *export GEMINI_API_KEY*"])
+
+
+def install(folder, name, script):
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / name).chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cure"),
+    [
+        ("1\n", "Ubuntu blocks*kernel.apparmor_restrict_unprivileged_userns=0*"),
+        ("0\n", "It needs user namespaces*user.max_user_namespaces*"),
+        (None, "It needs user namespaces*user.max_user_namespaces*"),
+    ],
+)
+def test_doctor_knows_why_namespaces_are_refused(
+    project, without, tmp_path, monkeypatch, setting, cure
+):
+    without("bwrap")
+    install(tmp_path, "bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
+    monkeypatch.setattr(preflight, "_APPARMOR", tmp_path / "setting")
+    if setting:
+        (tmp_path / "setting").write_text(setting)
+    result = project.pytester.runpytest_inprocess("--mka-doctor", "--capture=no")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines([f"missing sandbox: *uid map: Permission denied. {cure}"])
+
+
+@pytest.mark.parametrize("engine", ["docker", "podman"])
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        (None, "{0} is not installed. Install Docker or Podman, then run `mka image`."),
+        ("echo debian:12", "the {0} image is not built yet. Run `mka image --engine={0}`."),
+        ("echo localhost/pytest-mka:0", "*image is out of date. Run `mka image --engine={0}`."),
+        ("echo 'No daemon.' >&2; exit 1", "{0} failed: No daemon. *`{0} info` works*"),
+    ],
+)
+def test_an_engine_that_is_not_ready_stops_the_run(
+    project, without, tmp_path, engine, script, said
+):
+    project.task()
+    without("soffice")
+    if script:
+        install(tmp_path, engine, script)
+    result = project.run(f"--mka-sandbox={engine}")
+    assert_refused(project, result, f"*sandbox: {said.format(engine)}")

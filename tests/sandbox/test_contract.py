@@ -1,15 +1,19 @@
 """What every sandbox promises. The loads are small and bounded."""
 
+import io
+import os
 import random
 import urllib.request
 
 import pytest
+from PIL import Image
 
 from harness.processes import eventually, running
 from harness.server import KEY
 from pytest_mka import limits
 from pytest_mka.limits import MB
 from pytest_mka.loop.shell import shell
+from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Resources, Room
 from pytest_mka.sandbox.inventory import take_inventory
 from pytest_mka.sandbox.kinds import sandbox_kind
@@ -17,16 +21,18 @@ from pytest_mka.sandbox.kinds import sandbox_kind
 SMALL = Resources(memory=200 * MB, processes=30, disk=20 * MB)
 
 
-@pytest.fixture(params=["bubblewrap", "none"])
-def kind(request, tmp_path):
-    return sandbox_kind(request.param, SMALL, [tmp_path])
+@pytest.fixture
+def kind(kind_name, tmp_path):
+    return sandbox_kind(kind_name, SMALL, [tmp_path])
 
 
 @pytest.fixture
 def sandbox(kind, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     (tmp_path / "given.txt").write_text("given")
-    room = Room(tmp_path / "room", read_only={"input": {"given.txt": tmp_path / "given.txt"}})
+    # An engine's options must quote this name.
+    folder = tmp_path / 'room,"1:2"'
+    room = Room(folder, read_only={"input": {"given.txt": tmp_path / "given.txt"}})
     with kind.open(room) as opened:
         yield opened
 
@@ -55,6 +61,28 @@ def test_files_last_from_one_command_to_the_next(sh, sandbox):
     assert (sandbox.room.workspace / "copy").read_text() == "given"
 
 
+def test_what_commands_make_is_the_users(sh, sandbox):
+    sh("mkdir folder; touch folder/file")
+    assert (sandbox.room.workspace / "folder/file").stat().st_uid == os.getuid()
+
+
+def test_locked_folders_stop_neither_the_next_command_nor_clearing_up(sh, sandbox):
+    sh("mkdir -p a/b; touch a/b/c; chmod 0 a/b a $TMPDIR ~ .")
+    assert sh("ls; touch $TMPDIR/t ~/h") == "a\ninput\n[exit status 0]"
+    sandbox.room.clear()
+    assert not sandbox.room.folder.exists()
+
+
+def test_every_byte_passes_in_and_out(sandbox):
+    content = random.Random(1).randbytes(3 * MB)
+    done = sandbox.run(["bash", "-c", "cat; echo aside >&2"], stdin=content, timeout=60)
+    assert (done.status, done.stdout == content, done.stderr) == (0, True, b"aside\n")
+
+
+def test_a_program_that_is_not_there_fails_as_a_command(sandbox):
+    assert sandbox.run(["no-such-program"], timeout=60).status == 127
+
+
 def test_a_command_may_be_longer_than_an_argument(sh):
     assert sh(f"wc -c <<END\n{'x' * 300_000}\nEND").startswith("300001")
 
@@ -67,6 +95,11 @@ def test_a_hung_command_is_stopped_and_its_output_kept(sh):
     assert sh("echo so far; sleep 100", timeout=3) == (
         "so far\n[stopped: the command went over the limit of 3 s of time]"
     )
+
+
+def test_a_command_that_closes_its_output_is_still_watched(sh):
+    many = "exec >&- 2>&-; for n in {1..50}; do sleep 60 & done; wait"
+    assert sh(many).endswith("limit of 30 processes]")
 
 
 def test_endless_output_is_stopped(sh, monkeypatch):
@@ -111,6 +144,16 @@ def test_the_inventory_is_of_what_is_there(sh, sandbox):
     )
 
 
+@pytest.mark.parametrize("name", ["page.html", "table.xlsx"])
+def test_files_are_rendered_inside(kind_name, tmp_path, name):
+    make = "import openpyxl; b = openpyxl.Workbook(); b.active['A1'] = '=6*7'; b.save('table.xlsx')"
+    with sandbox_kind(kind_name, Resources(), []).open(Room(tmp_path / "room")) as sandbox:
+        (sandbox.room.workspace / "page.html").write_text("<h1>42</h1>")
+        sandbox.run(["python", "-c", make], timeout=60)
+        _, picture = document_calls.view(sandbox, [name])
+    assert Image.open(io.BytesIO(picture)).convert("L").getextrema()[0] < 100
+
+
 @pytest.mark.usefixtures("isolated")
 class TestIsolation:
     def test_there_is_no_network(self, sh, servers):
@@ -130,6 +173,9 @@ class TestIsolation:
     def test_only_the_room_can_be_written(self, sh):
         paths = "input/given.txt input/new /new $(dirname $(which python))/new"
         assert sh(f"touch {paths}").count("Read-only file system") == 4
+
+    def test_the_user_has_a_name_and_a_home(self, sh):
+        assert sh("whoami; cd; pwd") == "sandbox\n/home/sandbox\n[exit status 0]"
 
     def test_commands_have_no_privileges(self, sh):
         assert sh("grep CapEff /proc/self/status").split()[1] == "0" * 16

@@ -1,0 +1,1 @@
+"""A sandbox in a Docker or Podman container."""

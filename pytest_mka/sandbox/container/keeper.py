@@ -1,0 +1,115 @@
+"""A script that is a container's first process, and runs its commands one at a time.
+
+It talks in JSON lines on its standard streams. When its input closes, as it does however pytest
+ends, it exits, and the container with it. No command can kill a first process.
+"""
+
+import base64
+import ctypes
+import json
+import os
+import queue
+import selectors
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+_TICK = 0.05
+_PR_SET_DUMPABLE = 4
+
+requests: "queue.SimpleQueue[dict[str, Any]]" = queue.SimpleQueue()
+
+
+def listen() -> None:
+    try:
+        for line in sys.stdin.buffer:
+            requests.put(json.loads(line))
+    finally:
+        os._exit(0)
+
+
+def tell(**news: object) -> None:
+    print(json.dumps(news), flush=True)
+
+
+def run(request: dict[str, Any]) -> int:
+    """Any request that comes meanwhile ends the command."""
+    with start(request) as process, selectors.DefaultSelector() as pipes:
+        for name in ("stdout", "stderr"):
+            pipes.register(getattr(process, name), selectors.EVENT_READ, name)
+        next_look = time.monotonic() + _TICK
+        while process.returncode is None and requests.empty():
+            forward(pipes)
+            reap(process, os.WNOHANG)
+            if time.monotonic() > next_look:
+                tell(usage=usage())
+                next_look = time.monotonic() + _TICK
+        with suppress(ProcessLookupError):
+            os.kill(-1, signal.SIGKILL)
+        reap(process, 0)
+        while pipes.get_map():
+            forward(pipes)
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode
+
+
+def start(request: dict[str, Any]) -> "subprocess.Popen[bytes]":
+    with os.fdopen(os.memfd_create("stdin"), "w+b") as fed:
+        fed.write(base64.b64decode(request["stdin"]))
+        fed.seek(0)
+        return subprocess.Popen(
+            request["argv"],
+            stdin=fed,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=request["env"],
+            cwd=request["cwd"],
+            start_new_session=True,
+        )
+
+
+def forward(pipes: selectors.BaseSelector) -> None:
+    for key, _ in pipes.select(_TICK if pipes.get_map() else _TICK / 10):
+        if chunk := os.read(key.fd, 1 << 16):
+            tell(**{key.data: base64.b64encode(chunk).decode()})
+        else:
+            pipes.unregister(key.fileobj)
+
+
+def reap(process: "subprocess.Popen[bytes]", options: int) -> None:
+    """Orphans become our children too."""
+    with suppress(ChildProcessError):
+        while (ended := os.waitpid(-1, options))[0]:
+            if ended[0] == process.pid:
+                process.returncode = os.waitstatus_to_exitcode(ended[1])
+
+
+def usage() -> tuple[int, int]:
+    others = [path for path in Path("/proc").glob("[0-9]*") if path.name != "1"]
+    pages = 0
+    for path in others:
+        with suppress(OSError, ValueError):
+            _, resident, shared, *_ = map(int, (path / "statm").read_text().split())
+            pages += resident - shared
+    return len(others), pages * os.sysconf("SC_PAGE_SIZE")
+
+
+def main() -> None:
+    if os.getpid() != 1:
+        sys.exit("the container must have processes of its own, and no init")
+    # Commands run as the same user. These keep them from our streams, and from interrupting us.
+    ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=listen, daemon=True).start()
+    tell(status=0)
+    while True:
+        if request := requests.get():
+            tell(status=run(request))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Where a room appears inside an isolated sandbox. It is the same for every kind."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from pytest_mka.sandbox.base import Room
+from pytest_mka.sandbox.toolbox import environment, write_mka
+
+WORKSPACE = PurePosixPath("/workspace")
+TMP = PurePosixPath("/tmp")
+HOME = PurePosixPath("/home/sandbox")
+OURS = PurePosixPath("/run/mka")
+MKA = str(OURS / "bin/mka")
+
+_ETC = {
+    "passwd": "sandbox:x:{uid}:{gid}::{home}:/bin/bash\n",
+    "group": "sandbox:x:{gid}:\n",
+    "hosts": "127.0.0.1 localhost sandbox\n",
+}
+
+
+class Mount(NamedTuple):
+    source: Path
+    target: PurePosixPath
+    writable: bool = False
+
+
+def equip(room: Room, *, python: str, user: str) -> None:
+    """Make what the mounts need. `user` is `uid:gid`, as commands will have them."""
+    write_mka(room.folder / "bin", OURS / "documents", python)
+    for name in ("etc", "shm"):
+        (room.folder / name).mkdir(exist_ok=True)
+    uid, gid = user.split(":")
+    for name, content in _ETC.items():
+        (room.folder / "etc" / name).write_text(content.format(uid=uid, gid=gid, home=HOME))
+
+
+def room_mounts(room: Room) -> Iterator[Mount]:
+    yield Mount(room.folder / "shm", PurePosixPath("/dev/shm"), writable=True)
+    yield Mount(room.workspace, WORKSPACE, writable=True)
+    yield Mount(room.tmp, TMP, writable=True)
+    yield Mount(room.home, HOME, writable=True)
+    for name in room.read_only:
+        yield Mount(room.workspace / name, WORKSPACE / name)
+
+
+def equipment_mounts(room: Room, documents: Path) -> Iterator[Mount]:
+    for name in _ETC:
+        yield Mount(room.folder / "etc" / name, PurePosixPath("/etc", name))
+    yield Mount(room.folder / "bin", OURS / "bin")
+    yield Mount(documents, OURS / "documents")
+    yield Mount(room.conversions, OURS / "cache", writable=True)
+    yield Mount(room.fault_log, OURS / "faults.log", writable=True)
+
+
+def variables(room: Room, path: Sequence[str]) -> dict[str, str]:
+    return {"MKA_SANDBOXED": "1"} | environment(
+        path=[*([str(OURS / "bin")] if room.offers_mka else []), *path],
+        home=HOME,
+        tmp=TMP,
+        cache=OURS / "cache",
+        fault_log=OURS / "faults.log",
+    )
+
+
+def unlock(room: Room) -> None:
+    """A command can lock its own folders, and the next could then not enter them."""
+    for folder in (room.workspace, room.tmp, room.home):
+        folder.chmod(0o755)
