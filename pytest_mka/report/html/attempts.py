@@ -1,6 +1,6 @@
 """The pages of one attempt: its verdicts beside the work, and its transcripts."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +11,11 @@ from pytest_mka.report.html.drawing.orders import Drawn
 from pytest_mka.report.html.drawing.quotes import PlainText
 from pytest_mka.report.html.links import page_name
 from pytest_mka.report.html.runs import Outcome, Run, count_outcomes, is_flagged, outcome_of
-from pytest_mka.report.html.sources import Sources, find_sources
+from pytest_mka.report.html.sources import find_sources
 from pytest_mka.report.html.studio import Studio
 from pytest_mka.report.html.templating import Pages
 from pytest_mka.report.html.transcripts import Conversation, conversations, transcript_values
 from pytest_mka.results import Verdict
-from pytest_mka.store.attempt import Attempt
 from pytest_mka.tasks.task import ANSWER
 
 _SUBMITTED_PAGES = 40
@@ -32,77 +31,74 @@ class Row:
     conversations: list[Conversation]
 
 
-@dataclass(frozen=True)
 class AttemptPages:
-    pages: Pages
-    studio: Studio
-    run: Run
-    task: str
-    repeat: int
+    """Its files are drawn in the background from the moment that it is made."""
 
-    def write(self, project: Path) -> Collection[str] | None:
-        """Returns the names of the task's inputs, if they are known."""
-        run, verdicts = self.run, self.run.attempts[self.task, self.repeat]
-        sources = find_sources(run, self.task, self.repeat, project)
-        talks: list[Conversation] = []
-        with sources.noting("work"):
-            if sources.folder:
-                talks.extend(conversations(run, self.task, self.repeat, sources.folder))
+    def __init__(self, run: Run, task: str, repeat: int, project: Path, studio: Studio) -> None:
+        self.run, self.task, self._repeat = run, task, repeat
+        self.sources = sources = find_sources(run, task, repeat, project)
+        self._verdicts = run.attempts[task, repeat]
+        self._files = files = sources.attempt.files if sources.attempt else {}
+        self._leads = [lead for verdict in self._verdicts for lead in citing.leads(verdict, files)]
+        self._submitted = studio.begin(
+            files,
+            {name: citing.citations_in(name, self._leads) for name in files},
+            pages=_SUBMITTED_PAGES,
+            store=run.store,
+            conversions=sources.folder.conversions if sources.folder else None,
+        )
+        inputs = {name: at for name, at in (sources.inputs or {}).items() if isinstance(at, Path)}
+        self._inputs = studio.begin(inputs, {}, pages=_INPUT_PAGES, store=run.store)
+
+    def write(self, pages: Pages) -> None:
+        run, talks, work = self.run, self._conversations(), self._work()
         common = {
             "run": run,
             "task": run.tasks[self.task],
-            "repeat": self.repeat,
+            "repeat": self._repeat,
             "conversations": talks,
         }
         for talk in talks:
-            values = transcript_values(talk, self.pages.site) | {"conversation": talk}
-            self.pages.write(talk.page, "transcript", common | values)
-        work = self._work(sources.attempt, verdicts) if sources.attempt else {}
+            values = transcript_values(talk, pages.site) | {"conversation": talk}
+            pages.write(talk.page, "transcript", common | values)
         values = {
-            "summary": run.summaries.get((self.task, self.repeat)),
-            "wsr": wsr(verdicts),
-            "counts": count_outcomes(verdicts),
-            "rows": [self._row(verdict, sources, work, talks) for verdict in verdicts],
-            "sources": sources,
+            "summary": run.summaries.get((self.task, self._repeat)),
+            "wsr": wsr(self._verdicts),
+            "counts": count_outcomes(self._verdicts),
+            "rows": [self._row(verdict, work, talks) for verdict in self._verdicts],
+            "sources": self.sources,
             "work": work,
-            "inputs": self._inputs(sources),
+            "inputs": _with_ids("input", [*self._inputs(), *self._absent_inputs()]),
         }
-        self.pages.write(page_name(run.name, self.task, self.repeat), "attempt", common | values)
-        return sources.inputs
+        pages.write(page_name(run.name, self.task, self._repeat), "attempt", common | values)
 
-    def _work(self, attempt: Attempt, verdicts: Sequence[Verdict]) -> dict[str, Drawn]:
+    def _conversations(self) -> list[Conversation]:
+        talks: list[Conversation] = []
+        with self.sources.noting("work"):
+            if folder := self.sources.folder:
+                talks.extend(conversations(self.run, self.task, self._repeat, folder))
+        return talks
+
+    def _work(self) -> dict[str, Drawn]:
         """The files and the answer, by the ids of their elements."""
-        leads = [lead for verdict in verdicts for lead in citing.leads(verdict, attempt.files)]
-        files = self.studio.draw(
-            attempt.files,
-            {name: citing.citations_in(name, leads) for name in attempt.files},
-            pages=_SUBMITTED_PAGES,
-            store=self.run.store,
-            conversions=attempt.folder.conversions,
+        if self.sources.attempt is None:
+            return {}
+        text, cited = (
+            PlainText(self.sources.attempt.answer),
+            citing.citations_in(ANSWER, self._leads),
         )
-        text = PlainText(attempt.answer)
-        marks = {key: text.mark(c.quote) for key, c in citing.citations_in(ANSWER, leads).items()}
+        marks = {key: text.mark(citation.quote) for key, citation in cited.items()}
         answer = Drawn(ANSWER, text=text.shown, marks=marks, notes=text.notes)
-        return _with_ids("file", files) | {"final-answer": answer}
+        return _with_ids("file", self._submitted()) | {"final-answer": answer}
 
-    def _inputs(self, sources: Sources) -> dict[str, Drawn]:
-        inputs = sources.inputs or {}
-        files = {name: path for name, path in inputs.items() if isinstance(path, Path)}
-        drawn = []
-        with sources.noting("brief"):
-            drawn = self.studio.draw(files, {}, pages=_INPUT_PAGES, store=self.run.store)
-        absent = [Drawn(name, notes=[why]) for name, why in inputs.items() if isinstance(why, str)]
-        return _with_ids("input", drawn + absent)
+    def _absent_inputs(self) -> list[Drawn]:
+        inputs = self.sources.inputs or {}
+        return [Drawn(name, notes=[why]) for name, why in inputs.items() if isinstance(why, str)]
 
-    def _row(
-        self,
-        verdict: Verdict,
-        sources: Sources,
-        work: Mapping[str, Drawn],
-        talks: list[Conversation],
-    ) -> Row:
-        leads = citing.leads(verdict, sources.attempt.files if sources.attempt else ())
-        placed = [(lead, citing.place_of(lead, work)) for lead in leads]
+    def _row(self, verdict: Verdict, work: Mapping[str, Drawn], talks: list[Conversation]) -> Row:
+        placed = [
+            (lead, citing.place_of(lead, work)) for lead in citing.leads(verdict, self._files)
+        ]
         about_it = [talk for talk in talks if verdict.criterion in talk.criteria]
         return Row(
             verdict,

@@ -1,8 +1,7 @@
 """Write all the pages of a report."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from pytest_mka.errors import MkaError
@@ -17,8 +16,6 @@ from pytest_mka.report.html.templating import Pages
 from pytest_mka.sandbox.base import SandboxKind
 from pytest_mka.store.lookup import FoundRun
 
-_MOST_SANDBOXES = 4
-
 
 def build(
     found: Sequence[FoundRun],
@@ -31,10 +28,13 @@ def build(
     if not runs or len({run.name for run in runs}) < len(runs):
         raise MkaError("a report needs one or more runs, each with its own name.")
     pages = Pages(Site(out), runs)
-    studio = Studio(pages.site, sandboxes)
-    attempts = [AttemptPages(pages, studio, run, *key) for run in runs for key in run.attempts]
-    inputs = _write_attempts(attempts, project, progress)
-    overviews = {run.name: overview(run, inputs.get(run.name, {})) for run in runs}
+    with closing(Studio(pages.site, sandboxes)) as studio:
+        attempts = [AttemptPages(r, *key, project, studio) for r in runs for key in r.attempts]
+        for done, attempt in enumerate(attempts, 1):
+            attempt.write(pages)
+            if progress:
+                progress(done, len(attempts))
+    overviews = {run.name: overview(run, _inputs(run, attempts)) for run in runs}
     if len(runs) == 1:
         pages.finish("overview", overviews[runs[0].name])
     else:
@@ -44,19 +44,9 @@ def build(
     return pages.site.page
 
 
-def _write_attempts(
-    attempts: Sequence[AttemptPages], project: Path, progress: Callable[[int, int], None] | None
-) -> dict[str, dict[str, Collection[str]]]:
-    """Returns the names of the inputs, by run and task."""
-    inputs: dict[str, dict[str, Collection[str]]] = {}
-    with ThreadPoolExecutor(min(_MOST_SANDBOXES, os.cpu_count() or 1)) as pool:
-        written = pool.map(lambda attempt: attempt.write(project), attempts)
-        try:
-            for done, (attempt, names) in enumerate(zip(attempts, written, strict=True), 1):
-                if names is not None:
-                    inputs.setdefault(attempt.run.name, {})[attempt.task] = names
-                if progress:
-                    progress(done, len(attempts))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return inputs
+def _inputs(run: Run, attempts: Sequence[AttemptPages]) -> dict[str, Collection[str]]:
+    return {
+        attempt.task: attempt.sources.inputs
+        for attempt in attempts
+        if attempt.run is run and attempt.sources.inputs is not None
+    }

@@ -69,10 +69,11 @@ def place_of(lead: Lead, shown: Mapping[str, Drawn]) -> Place | None:
         for element, drawn in shown.items()
         if drawn.name == named or not named
     ]
-    exact = (place for place in places if place.mark and place.mark.is_exact)
-    # A page with no file named still leads somewhere, if just one file has such a page.
-    possible = places if named else [place for place in places if place.label]
-    return next(exact, possible[0] if len(possible) == 1 or (named and possible) else None)
+    if exact := [place for place in places if place.mark and place.mark.is_exact]:
+        return exact[0]
+    # A page of no named file still leads somewhere, if just one file has such a page.
+    possible = places[:1] if named else [place for place in places if place.label]
+    return possible[0] if len(possible) == 1 else None
 
 
 def _place(element: str, drawn: Drawn, mark: Mark | None) -> Place:

@@ -1,5 +1,6 @@
 """The front page of a report on several runs."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -54,11 +55,15 @@ def _flips(leader: Run, other: Run) -> list[Flip]:
     return flips(Pairing(Side(leader.results), Side(other.results)))
 
 
+def _round_tokens(number: float) -> str:
+    return re.sub(r"\.0+(?=[kM])", "", tokens(number))
+
+
 def _charts(found: Comparison) -> Iterator[tuple[str, Scatter | None, list[str]]]:
     """What is spent, its chart, and the runs for which it is unknown."""
     measures: list[tuple[str, _Spent, Callable[[float], str]]] = [
         ("cost", lambda effort: effort.cost_usd, lambda amount: f"${amount:,g}"),
-        ("tokens", lambda e: known_sum([e.input_tokens, e.output_tokens]), tokens),
+        ("tokens", lambda e: known_sum([e.input_tokens, e.output_tokens]), _round_tokens),
     ]
     for name, read, shown in measures:
         entries, unknown = [], []

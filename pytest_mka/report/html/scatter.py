@@ -10,6 +10,7 @@ WIDTH, HEIGHT = 540, 320
 LEFT, TOP, RIGHT, BOTTOM = 48, 14, 516, 272
 _LINE_HEIGHT, _LETTER_WIDTH = 15, 7
 _NAME_LETTERS = 28
+_LIFT = 10
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def scatter(entries: Sequence[Entry], shown: Callable[[float], str]) -> Scatter:
         x, y, interval = across(entry.spent), up(entry.score), entry.estimate.interval
         whisker = (up(interval.low), up(interval.high)) if interval else None
         is_left = x + _reach(entry) > WIDTH
-        label_y = _free_line(_extent(entry, x, is_left), y, dots)
+        label_y = _free_line(_extent(entry, x, is_left), y - _LIFT, dots)
         dots.append(Dot(entry, x, y, whisker, is_on_front(entry, entries), label_y, is_left))
     return Scatter(
         sorted(dots, key=lambda dot: dot.x),

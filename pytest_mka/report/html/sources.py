@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import AliasPath, Field
 
 from pytest_mka.errors import MkaError
-from pytest_mka.folders import authors_files, file_digest
+from pytest_mka.folders import authors_files, digests
 from pytest_mka.report.html.runs import Run
 from pytest_mka.spend import Record
 from pytest_mka.store.attempt import Attempt, AttemptFolder
@@ -83,13 +83,14 @@ def _task(project: Path, file: str) -> Task:
 def _add_task(sources: Sources, given: _Given, task: Task) -> None:
     """The task may have changed since, and a file that the agent never saw would mislead."""
     today = authors_files(task.input_folder)
+    found = digests(today)
     if given.prompt is None or given.inputs is None:
         sources.notes["brief"].append("This is the task as it is now. It may have changed since.")
         sources.brief, sources.inputs = task.prompt, today
         return
     sources.inputs = {
         name: today[name]
-        if name in today and file_digest(today[name]) == sha256
+        if found.get(name) == sha256
         else "Not shown: it was changed or removed after this attempt."
         for name, sha256 in given.inputs.items()
     }

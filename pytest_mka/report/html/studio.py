@@ -5,9 +5,8 @@ import json
 import os
 import shutil
 import tempfile
-import threading
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -27,7 +26,8 @@ _PACKAGE = Path(__file__).parents[2]
 _CODE = ("documents", "report/html/drawing")
 _PROGRAM = ("python3", "-m", "pytest_mka.report.html.drawing")
 _CACHE = ".report-pages"
-_FILES = 25
+_FILES = 50
+_MOST_SANDBOXES = 4
 _DRAWN = TypeAdapter(Drawn)
 
 
@@ -37,10 +37,10 @@ class Studio:
         self._sandboxes = sandboxes
         sources = sorted(path for name in _CODE for path in (_PACKAGE / name).rglob("*.py"))
         self._version = text.digest([path.read_text(encoding="utf-8") for path in sources])
-        self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._done: dict[str, dict[str, Drawn]] = {}
+        self._pool = ThreadPoolExecutor(min(_MOST_SANDBOXES, os.cpu_count() or 1))
+        self._begun: dict[str, Future[dict[str, Drawn]]] = {}
 
-    def draw(
+    def begin(
         self,
         files: Files,
         citations: Mapping[str, dict[str, Citation]],
@@ -48,18 +48,24 @@ class Studio:
         pages: int,
         store: Path,
         conversions: Path | None = None,
-    ) -> list[Drawn]:
-        """The files share `pages`. Those with citations are the last to be left out."""
+    ) -> Callable[[], list[Drawn]]:
+        """Returns a way to wait for them. The files share `pages`, and cited ones come first."""
         chosen = sorted(files, key=lambda name: not citations.get(name))[:_FILES]
         orders = [Order(n, max(1, pages // len(chosen)), citations.get(n, {})) for n in chosen]
         key = text.digest(digests(files), [*map(asdict, orders)], self._version, length=32)
-        with self._locks[key]:
-            if key not in self._done:
-                drawn = self._kept(store, key) or self._made(files, orders, conversions)
-                self._keep(store, key, drawn)
-                self._done[key] = {each.name: self._published(each) for each in drawn}
-        left_out = [f"Left out: only {_FILES} files are drawn."]
-        return [self._done[key].get(name) or Drawn(name, notes=left_out) for name in files]
+
+        def draw() -> dict[str, Drawn]:
+            drawn = self._kept(store, key) or self._made(files, orders, conversions)
+            self._keep(store, key, drawn)
+            return {each.name: self._published(each) for each in drawn}
+
+        if key not in self._begun:
+            self._begun[key] = self._pool.submit(draw)
+        job, left_out = self._begun[key], [f"Left out: only {_FILES} files are drawn."]
+        return lambda: [job.result().get(name) or Drawn(name, notes=left_out) for name in files]
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
     def _kept(self, store: Path, key: str) -> list[Drawn]:
         if self._sandboxes:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,7 @@ from pytest_mka.store.verdicts import GradingFolder
 from pytest_mka.text import digest
 
 _PICTURES = 200
+_LINE_LETTERS = 110
 _SUFFIXES = {"image/png": ".png"}
 
 
@@ -70,6 +72,7 @@ def transcript_values(conversation: Conversation, site: Site) -> dict[str, Any]:
         "pictures": {image.name: _published(transcript, image, site) for image in shown},
         "most_pictures": _PICTURES,
         "arguments_of": _arguments,
+        "opening_of": _opening,
     }
 
 
@@ -93,6 +96,14 @@ def _published(transcript: Transcript, image: Image, site: Site) -> str | None:
     except (MkaError, OSError):
         return None
     return site.add_picture(content, _SUFFIXES.get(image.media_type, ".jpg"))
+
+
+def _opening(text: str, lines: int) -> str:
+    """What is shown before the fold: whole words, and all of it if little would be left."""
+    start = "\n".join(text[: lines * _LINE_LETTERS].split("\n")[:lines])
+    if len(text) - len(start) < 2 * _LINE_LETTERS:
+        return text
+    return start if text[len(start)].isspace() else re.sub(r"\s+\S*$", "", start)
 
 
 def _arguments(written: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from pytest_mka.documents import libreoffice
 from pytest_mka.documents.document import Document, open_document
 from pytest_mka.documents.errors import BadRequest, Unreadable
-from pytest_mka.report.html.drawing.leaves import Leaf
+from pytest_mka.report.html.drawing.leaves import Leaf, page_total
 from pytest_mka.report.html.drawing.marking import Marker
 from pytest_mka.report.html.drawing.orders import Citation, Drawn, Order, Page
 from pytest_mka.report.html.drawing.quotes import PlainText
@@ -69,8 +69,9 @@ def _as_pages(document: Document, order: Order) -> Drawn:
     cited = sorted({mark.page for mark in marks.values()})[:_CITED_PAGES]
     numbers = sorted({*range(1, min(order.pages, len(leaves)) + 1), *cited})
     notes = sorted(marker.faults)
-    if left_out := len(leaves) - len(numbers):
-        notes.append(f"Left out: {left_out:,} of {len(leaves):,} pages. `mka render` draws all.")
+    total = page_total(document, leaves)
+    if left_out := total - len(numbers):
+        notes.append(f"Left out: {left_out:,} of {total:,} pages. `mka render` draws any of them.")
     if note := document.note():
         notes.append(f"{note[0].upper()}{note[1:]}.")
     return Drawn(

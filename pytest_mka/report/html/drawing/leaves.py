@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import pymupdf
@@ -20,7 +20,7 @@ from pytest_mka.report.html.drawing.reading import Reading, read_picture, read_t
 
 _PIXELS = 1700
 _ZOOM = 2.5
-_SCREENS_A_SHEET = 3
+_SCREENS, _SCREENS_A_SHEET = 40, 3
 
 
 @dataclass
@@ -62,21 +62,16 @@ class Leaf:
 
     @cached_property
     def _headings(self) -> dict[str, pymupdf.Rect]:
-        """LibreOffice draws them last, so they win over a cell with a frame and the same text."""
+        """Frames around one word. LibreOffice draws the headings last, so they win over others."""
         assert self.pdf_page
-        page = self.pdf_page()
-        frames = [d["rect"] for d in page.get_drawings() if d["type"] == "s" and abs(d["rect"])]
-        words = [((x0 + x1) / 2, (y0 + y1) / 2, word) for x0, y0, x1, y1, word, *_ in _words(page)]
-        return {
-            word: frame
-            for x, y, word in words
-            for frame in frames
-            if frame.x0 < x < frame.x1 and frame.y0 < y < frame.y1
-        }
-
-
-def _words(page: pymupdf.Page) -> list[tuple[float, float, float, float, str]]:
-    return [word[:5] for word in page.get_text("words") if word[4].isalnum()]
+        page, headings = self.pdf_page(), {}
+        words = [((w[0] + w[2]) / 2, (w[1] + w[3]) / 2, w[4]) for w in page.get_text("words")]
+        for frame in (d["rect"] for d in page.get_drawings() if d["type"] == "s"):
+            left, top, right, bottom = frame
+            inside = [word for x, y, word in words if left < x < right and top < y < bottom]
+            if len(inside) == 1:
+                headings[inside[0]] = frame
+        return headings
 
 
 def leaves_of(document: Document, cited: Iterable[View]) -> list[Leaf]:
@@ -115,18 +110,23 @@ def _pdf_leaf(
     return Leaf(label, number, lambda: pages.rasterize(load(), WHOLE, _PIXELS, _ZOOM), load, view)
 
 
+def page_total(document: Document, leaves: list[Leaf]) -> int:
+    """A large workbook has more screens than become leaves."""
+    if not isinstance(document, Workbook):
+        return len(leaves)
+    screens = sum(len(sheet.screens) for sheet in document.plan.sheets)
+    return screens + sum(leaf.view is None for leaf in leaves)
+
+
 def _screens(book: Workbook, cited: list[View]) -> Iterator[Leaf]:
     def is_cited(view: View) -> bool:
         areas = (each.cells for each in cited if each.sheet == view.sheet)
         return any(area and view.cells and view.cells.holds(area[:2]) for area in areas)
 
-    def load(view: View) -> pymupdf.Page:
-        return pages.open_converted(book.range_pdfs([view])[0])[0]
-
-    for index, sheet in enumerate(book.plan.sheets):
-        screens = [view for view in book.plan.screens(index) if view.cells]
-        for at, view in enumerate(screens):
-            if at < _SCREENS_A_SHEET or is_cited(view):
-                label = f"Sheet {sheet.name}{'' if sheet.visible else ' (hidden)'}, {view.cells}"
-                label += f" (part {at + 1} of {len(screens)})" if len(screens) > 1 else ""
-                yield _pdf_leaf(label, None, cache(partial(load, view)), view)
+    sheets = [[v for v in book.plan.screens(n) if v.cells] for n in range(len(book.plan.sheets))]
+    first = [view for screens in sheets for view in screens[:_SCREENS_A_SHEET]][:_SCREENS]
+    views = [view for screens in sheets for view in screens if view in first or is_cited(view)]
+    for view, path in zip(views, book.range_pdfs(views), strict=True):
+        sheet = book.plan.sheets[view.sheet]
+        label = f"Sheet {sheet.name}{'' if sheet.visible else ' (hidden)'}, {view.cells}"
+        yield _pdf_leaf(label, None, partial(pages.open_converted(path).load_page, 0), view)

@@ -1,9 +1,10 @@
 """Follow citations to their places in one document."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
 
 from pytest_mka.documents.document import Document
 from pytest_mka.documents.errors import BadRequest, RendererFault
@@ -12,10 +13,9 @@ from pytest_mka.documents.workbooks.plan import View
 from pytest_mka.documents.workbooks.workbook import Workbook
 from pytest_mka.report.html.drawing.leaves import Leaf, leaves_of
 from pytest_mka.report.html.drawing.orders import Citation, Mark
-from pytest_mka.report.html.drawing.reading import Reading
 
 _SEARCHED_PAGES = 300
-_OCR_PAGES = 8
+_OCR_PAGES = 6
 
 
 class Marker:
@@ -25,7 +25,6 @@ class Marker:
         self._views = {key: self._view(citation) for key, citation in citations.items()}
         self.leaves = leaves_of(document, filter(None, self._views.values()))
         self.faults: set[str] = set()
-        self._recognised: set[int] = set()
 
     def marks(self) -> dict[str, Mark]:
         return {key: mark for key in self._citations if (mark := self._mark(key))}
@@ -42,13 +41,25 @@ class Marker:
             or (view and leaf.view and leaf.view.sheet == view.sheet)
         ]
         if citation.quote:
-            others = numbered[:_SEARCHED_PAGES]
-            # What is on the cited page wins, even if only OCR can read it.
-            for leaves in (cited, others):
-                for read in (lambda _, leaf: leaf.text_layer, self._by_ocr):
-                    if mark := _on_words(citation.quote, leaves, read):
-                        return mark
+            if mark := self._on_words(citation.quote, cited):
+                return mark
+            if mark := self._on_words(citation.quote, numbered[:_SEARCHED_PAGES]):
+                return replace(mark, is_elsewhere=bool(citation.page or view))
         return Mark(cited[0][0]) if cited else None
+
+    def _on_words(self, quote: str, leaves: list[tuple[int, Leaf]]) -> Mark | None:
+        for number, leaf in leaves:
+            if boxes := leaf.text_layer.boxes(quote):
+                return Mark(number, boxes)
+        pictures = ((number, leaf) for number, leaf in leaves if leaf.may_hide_words)
+        for number, leaf in islice(pictures, 0 if self.faults else _OCR_PAGES):
+            try:
+                if boxes := leaf.recognised.boxes(quote):
+                    return Mark(number, boxes)
+            except RendererFault as fault:
+                self.faults.add(f"Quotes in pictures are not highlighted: {fault}.")
+                break
+        return None
 
     def _on_cells(self, view: View) -> Mark | None:
         for number, leaf in enumerate(self.leaves, 1):
@@ -56,16 +67,6 @@ class Marker:
             if is_on_sheet and view.cells and (box := leaf.cell_box(view.cells)):
                 return Mark(number, [box])
         return None
-
-    def _by_ocr(self, number: int, leaf: Leaf) -> Reading:
-        has_room = number in self._recognised or len(self._recognised) < _OCR_PAGES
-        if has_room and not self.faults and not leaf.view and leaf.may_hide_words:
-            self._recognised.add(number)
-            try:
-                return leaf.recognised
-            except RendererFault as fault:
-                self.faults.add(f"Quotes in pictures are not highlighted: {fault}.")
-        return Reading([])
 
     def _view(self, citation: Citation) -> View | None:
         """The cells that it names, or that hold the formula that it quotes."""
@@ -93,16 +94,9 @@ class Marker:
 
     @cached_property
     def _formulas(self) -> dict[str, list[tuple[str, str]]]:
-        places: dict[str, list[Any]] = {}
+        places: dict[str, list[tuple[str, str]]] = {}
         for sheet, cells in self._document.cells().items():
             for address, cell in cells.items():
                 if formula := cell["formula"]:
                     places.setdefault(folded(formula), []).append((sheet, address))
         return places
-
-
-def _on_words(
-    quote: str, leaves: list[tuple[int, Leaf]], read: Callable[[int, Leaf], Reading]
-) -> Mark | None:
-    found = ((number, read(number, leaf).boxes(quote)) for number, leaf in leaves)
-    return next((Mark(number, boxes) for number, boxes in found if boxes), None)

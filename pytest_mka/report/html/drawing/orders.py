@@ -32,6 +32,8 @@ class Mark:
     """Its number among all the file's pages, from 1."""
     boxes: list[Box] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
+    is_elsewhere: bool = False
+    """The quote is not on the page that was cited."""
 
     @property
     def is_exact(self) -> bool:
