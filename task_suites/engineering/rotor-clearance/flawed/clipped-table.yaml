@@ -1,0 +1,3 @@
+fault: The last column of the loop table runs off the page.
+fails:
+- table-fits

@@ -1,0 +1,3 @@
+fault: The chart's value axis has no label or unit.
+fails:
+- chart-axis

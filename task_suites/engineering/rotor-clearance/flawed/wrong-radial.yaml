@@ -1,0 +1,3 @@
+fault: The radial clearance is given without deducting the runout.
+fails:
+- radial

@@ -1,0 +1,3 @@
+fault: The drums are miscounted, though the finding stands.
+fails:
+- drum-count

@@ -1,0 +1,3 @@
+fault: The stockpile picture is last year's, under this year's caption.
+fails:
+- stockpile-picture

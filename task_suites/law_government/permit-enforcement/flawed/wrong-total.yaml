@@ -1,0 +1,3 @@
+fault: The points are added wrongly, by one.
+fails:
+- record-points

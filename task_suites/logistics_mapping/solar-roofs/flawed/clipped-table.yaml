@@ -1,0 +1,3 @@
+fault: The last column of the asset table runs off the page.
+fails:
+- tables-fit

@@ -1,0 +1,1 @@
+"""Stack up the tolerances on the running clearance of a blower, from its drawings."""

@@ -1,0 +1,38 @@
+"""For tasks that ask for a Word report, and a JSON record of its headline results."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from taskkit.rubric import Criterion
+from taskkit.word import Word
+
+
+def stated(id: str, weight: int, text: str, reference: str) -> Criterion:
+    """A criterion on the report that text and arithmetic settle."""
+    return Criterion(id, text, reference, weight, "regression", (".docx",))
+
+
+def seen(id: str, weight: int, text: str, reference: str) -> Criterion:
+    """A criterion on the report that turns on a picture."""
+    return Criterion(id, text, reference, weight, "climb", (".docx",), ("visual",))
+
+
+def recorded(key: str, weight: int, text: str, reference: str) -> Criterion:
+    """A criterion on one key of the record, decided by the check of that name."""
+    id = f"record-{key.replace('_', '-')}"
+    return Criterion(id, text, reference, weight, "climb", (".json",), ("visual",), key)
+
+
+def delivered(name: str, pages: int, quoting: str) -> Criterion:
+    """The report's name and length, decided by the check `report_file`."""
+    text = "The report is delivered in the form asked for."
+    reference = f"{name}, at most {pages} pages, with {quoting} in its text"
+    return Criterion("report-file", text, reference, 1, "regression", (".docx",), (), "report_file")
+
+
+def submit(path: Path, report: Word, record: Mapping[str, object], answer: str) -> None:
+    """Save the report at `path`, with record.json and answer.md beside it."""
+    report.save(path)
+    path.with_name("record.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    path.with_name("answer.md").write_text(answer + "\n", encoding="utf-8")
