@@ -16,7 +16,10 @@ from pytest_mka import limits
 from pytest_mka.errors import FileError
 from pytest_mka.text import size
 
+WORKBOOKS = (".xlsx", ".xlsm")
 _COLUMNS = 256
+_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_MERGED_RANGE = re.compile(rb"mergeCell ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)")
 
 
 @dataclass(frozen=True)
@@ -30,20 +33,24 @@ class Table:
     header: Row
     rows: Sequence[Row]
     """Those below the header that are not empty."""
+    above: Sequence[Row]
 
 
-def decode(path: Path) -> str:
+def decode(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    data = _read_bytes(path)
+    data = _read_bytes(path, max_bytes)
+    encoding = _encoding(data)
     try:
-        return data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        raise FileError(path, "this is not text in a known encoding. Save it as UTF-8.") from None
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        problem = "this is not text in one known encoding. Save it as UTF-8."
+        raise FileError(path, problem, f"line {line}") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> str:
     """Decoded, and with Unix line ends."""
-    return re.sub("\r+\n|\r", "\n", decode(path)).rstrip("\x1a")
+    return re.sub("\r+\n|\r", "\n", decode(path, max_bytes)).rstrip("\x1a")
 
 
 def read_table(
@@ -53,8 +60,10 @@ def read_table(
     max_rows: int = limits.RUBRIC_ROWS,
 ) -> Table:
     """The one table in a CSV file or workbook that has such a header, whatever is above it."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if path.suffix.lower() in WORKBOOKS:
         tables = [t for rows in _sheets(path, max_rows) if (t := _below(rows, is_header))]
+    elif path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise FileError(path, "this kind of workbook is not read. Save it as .xlsx or .csv.")
     else:
         tables = _delimited(path, is_header)
     if not tables:
@@ -71,10 +80,10 @@ def _too_long(path: Path, max_rows: int) -> FileError:
     return FileError(path, f"it has more than {max_rows:,} rows. Delete the unused ones.")
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > limits.TASK_FILE_BYTES:
-            raise FileError(path, f"it is over {size(limits.TASK_FILE_BYTES)}. Make it smaller.")
+        if path.stat().st_size > max_bytes:
+            raise FileError(path, f"it is over {size(max_bytes)}. Make it smaller.")
         return path.read_bytes()
     except OSError as error:
         raise FileError(path, f"{error.strerror}. Check the path and its permissions.") from None
@@ -88,15 +97,20 @@ def _encoding(data: bytes) -> str:
     try:
         data.decode()
     except UnicodeDecodeError:
-        return "cp1252"
+        # A mixture must fail: as Windows-1252, its UTF-8 letters would turn into others.
+        if not data.startswith(codecs.BOM_UTF8) and not _UTF8_LETTER.search(data):
+            return "cp1252"
     return "utf-8-sig"
 
 
 def _below(rows: Iterator[Row], is_header: Callable[[Sequence[str]], bool]) -> Table | None:
-    header = next((row for row in rows if is_header(row.cells)), None)
-    if header is None:
-        return None
-    return Table(header, [row for row in rows if any(row.cells) and row.cells != header.cells])
+    above: list[Row] = []
+    for header in rows:
+        if is_header(header.cells):
+            below = [row for row in rows if any(row.cells) and row.cells != header.cells]
+            return Table(header, below, above)
+        above.append(header)
+    return None
 
 
 def _delimited(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[Table]:
@@ -136,18 +150,32 @@ def _sheets(path: Path, max_rows: int) -> Iterator[Iterator[Row]]:
         values = openpyxl.load_workbook(data, read_only=True, data_only=True)
         formulas = openpyxl.load_workbook(data, read_only=True)
         sheets = [
-            (sheet.title, _cells(sheet, max_rows), _cells(formulas[sheet.title], max_rows))
+            (sheet, _cells(sheet, max_rows), _cells(formulas[sheet.title], max_rows))
             for sheet in values.worksheets
         ]
     except Exception as error:
         raise FileError(path, f"not a readable workbook ({error}). Save it as .xlsx.") from None
-    for title, value_rows, formula_rows in sheets:
+    for sheet, value_rows, formula_rows in sheets:
         if len(value_rows) > max_rows and any(cell.value for cell in value_rows[-1]):
             raise _too_long(path, max_rows)
-        yield (
-            Row(f"sheet {title!r} row {number}", list(map(_shown, *cells)))
-            for number, cells in enumerate(zip(value_rows, formula_rows, strict=True), 1)
-        )
+        rows = [list(map(_shown, *cells)) for cells in zip(value_rows, formula_rows, strict=True)]
+        _fill_merged(sheet, rows)
+        yield (Row(f"sheet {sheet.title!r} row {at}", cells) for at, cells in enumerate(rows, 1))
+
+
+def _fill_merged(sheet: Any, rows: list[list[str]]) -> None:
+    """A cell that is merged downwards speaks for each row beside it."""
+    from openpyxl.utils import column_index_from_string
+
+    # A read-only sheet does not list its merged ranges.
+    with sheet._get_source() as source:
+        ranges = _MERGED_RANGE.findall(source.read())
+    for letters, top, bottom in ranges:
+        column = column_index_from_string(letters.decode()) - 1
+        first, *others = rows[int(top) - 1 : int(bottom)] or [[]]
+        for row in filter(any, others if column < len(first) else ()):
+            row += [""] * (column + 1 - len(row))
+            row[column] = first[column]
 
 
 def _cells(sheet: Any, max_rows: int) -> list[Sequence[Any]]:

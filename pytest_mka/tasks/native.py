@@ -10,18 +10,20 @@ from pytest_mka.tasks.rubric_table import read_rubric_table
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.yaml_tree import Node, read_yaml
 
-_KEYS = ("title", "occupation", "domain", "id", "prompt", "rubric", "weight_scale", "family")
+_TEXT_KEYS = ("title", "occupation", "domain", "id", "prompt", "weight_scale", "family")
+_KEYS = (*_TEXT_KEYS, "rubric", "missing_inputs")
 
 
 def read_native_task(path: Path) -> Task:
     nodes = read_yaml(path).mapping("a task", _KEYS)
-    typed = {key: node.text(key).strip() for key, node in nodes.items() if key != "rubric"}
+    typed = {key: node.text(key).strip() for key, node in nodes.items() if key in _TEXT_KEYS}
     if not typed.get("prompt"):
         raise FileError(path, "the task has no `prompt`. Add the brief that the agent gets.")
     if typed.get("weight_scale") not in (None, "", "open"):
         raise nodes["weight_scale"].error("`weight_scale` can only be `open`. Or leave it out.")
     rubric_file, lines = _rubric_lines(path, nodes)
-    folder = path.parent
+    folder = path.absolute().parent
+    missing = nodes["missing_inputs"].texts("missing_inputs") if "missing_inputs" in nodes else ()
     return Task(
         id=typed.get("id") or f"{folder.parent.name}/{folder.name}",
         file=path,
@@ -31,6 +33,7 @@ def read_native_task(path: Path) -> Task:
         family=typed.get("family") or None,
         prompt=nodes["prompt"].text("prompt"),
         criteria=build_rubric(rubric_file, lines, open_scale=bool(typed.get("weight_scale"))),
+        missing_inputs=tuple(missing),
     )
 
 
@@ -61,7 +64,7 @@ def _line(item: Node) -> RubricLine:
     return RubricLine(
         item.file,
         item.place,
-        values={key: node.text(key) for key, node in nodes.items() if key not in LIST_FIELDS},
+        values={key: node.trimmed(key) for key, node in nodes.items() if key not in LIST_FIELDS},
         lists={key: node.texts(key) for key, node in nodes.items() if key in LIST_FIELDS},
         places={key: node.place for key, node in nodes.items()},
     )

@@ -12,7 +12,7 @@ from pytest_mka.tasks.rubric import RubricLine, build_rubric
 from pytest_mka.tasks.task import ANSWER, SPLITS, Task
 from pytest_mka.typed_files import read_text
 
-_CURE = "Download the task again."
+_CURE = "Mend it, or download the task again."
 
 
 def read_public_task(path: Path) -> Task:
@@ -24,9 +24,9 @@ def read_public_task(path: Path) -> Task:
     _require_inputs(path, metadata.get("Input_files"))
     lines = [_line(rubric_file, key, entry) for key, entry in _read_object(rubric_file).items()]
     return Task(
-        id=_text(metadata.get("TaskID")) or path.parent.name,
+        id=_text(metadata.get("TaskID")) or path.absolute().parent.name,
         file=path,
-        domain=_domain(_text(metadata.get("Vertical"))) or "unknown",
+        domain=domain_name(_text(metadata.get("Vertical"))),
         title=_text(metadata.get("Task Goal")) or None,
         occupation=_text(metadata.get("Role")) or None,
         prompt=prompt,
@@ -44,31 +44,38 @@ def _read_object(path: Path) -> dict[str, Any]:
         return found
 
     if not path.exists():
-        raise FileError(path, f"the file is missing. {_CURE}")
+        raise FileError(path, "the file is missing. Download the task again.")
     try:
         content = json.loads(read_text(path), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise FileError(
             path, f"not valid JSON: {error.msg}. {_CURE}", f"line {error.lineno}"
         ) from None
-    except RecursionError:
-        raise FileError(path, f"it is nested too deeply. {_CURE}") from None
+    except (RecursionError, ValueError):
+        raise FileError(
+            path, f"it is nested too deeply, or a number is too long. {_CURE}"
+        ) from None
     if not isinstance(content, dict):
         raise FileError(path, f"it must hold a JSON object. {_CURE}")
     return content
 
 
 def _text(value: object) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+    if value is None:
+        return ""
+    return value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _texts(value: object) -> list[str]:
     return [_text(item) for item in (value if isinstance(value, list) else [value]) if item]
 
 
-def _domain(vertical: str) -> str:
+def domain_name(vertical: str) -> str:
     """`Logistics & Mapping` becomes `logistics_mapping`, which can be typed after -k."""
-    return "_".join(word for word in re.findall(r"\w+", vertical.lower()) if word != "and")
+    return (
+        "_".join(word for word in re.findall(r"\w+", vertical.lower()) if word != "and")
+        or "unknown"
+    )
 
 
 def _require_inputs(path: Path, listed: object) -> None:
@@ -83,7 +90,9 @@ def _require_inputs(path: Path, listed: object) -> None:
     pieces = ", ".join(present).split(", ") if present else []
     missing = [name for name in names if name.strip() and Path(name.strip()).name not in pieces]
     if missing and len(pieces) < len(names):
-        raise FileError(path, f"`Input_files` names {missing[0]!r}, which input/ lacks. {_CURE}")
+        raise FileError(
+            path, f"`Input_files` names {missing[0]!r}, which input/ lacks. Download it."
+        )
 
 
 def _line(file: Path, key: str, entry: object) -> RubricLine:

@@ -13,6 +13,7 @@ from pytest_mka.text import digest
 
 FIELDS = ("id", "text", "reference", "weight", "split", "tags", "target", "check")
 LIST_FIELDS = ("tags", "target")
+_LOOKALIKES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{FULLWIDTH FULL STOP}", "--.")
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ def split_list(text: str) -> list[str]:
 
 def parse_number(text: str) -> float | None:
     """A number with a decimal point or comma. `1,000` could be either, so it is none."""
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
-    if not re.fullmatch(r"[+-]?(\d+(\.\d*|,\d{1,2})?|\.\d+)", text):
+    text = text.strip().translate(_LOOKALIKES)
+    if not re.fullmatch(r"[+-]?(\d+(\.\d*|,\d{1,2})?|\.\d+)([eE][+-]?\d+)?", text):
         return None
     number = float(text.replace(",", "."))
     if not math.isfinite(number):
@@ -74,14 +75,15 @@ def parse_number(text: str) -> float | None:
 def _criterion(line: RubricLine, open_scale: bool) -> Criterion:
     text, reference = line.get("text"), line.get("reference")
     if text is None:
-        raise line.error("text", "the criterion has no text. Say what must be true of the work.")
+        cure = "Say what must be true of the work, or delete it."
+        raise line.error("text", f"the criterion has no text. {cure}")
     if len(text) + len(reference or "") > limits.CRITERION_CHARACTERS:
         raise line.error(
             "text", f"over {limits.CRITERION_CHARACTERS:,} characters. Split the criterion."
         )
     return Criterion(
         id=_id(line) or digest(text, length=8),
-        text=text,
+        text=line.values["text"],
         reference=reference,
         weight=_weight(line, open_scale),
         split=_split(line),
@@ -105,7 +107,10 @@ def _weight(line: RubricLine, open_scale: bool) -> float:
     typed = line.get("weight")
     cure = "Give a number other than 0." if open_scale else "Give a number from 1 to 5."
     if typed is None:
-        raise line.error("weight", f"the criterion has no weight. {cure}")
+        raise line.error(
+            "weight",
+            f"the criterion has no weight. {cure} If it is a heading or a note, delete it.",
+        )
     weight = parse_number(typed)
     if not weight:
         raise line.error("weight", f"{typed!r} is not a weight. {cure}")

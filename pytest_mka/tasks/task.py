@@ -48,6 +48,8 @@ class Task:
     occupation: str | None = None
     family: str | None = None
     """Shared by variants of one task, which are not independent of each other."""
+    missing_inputs: tuple[str, ...] = ()
+    """Files that input/ should hold. Without them, only work made elsewhere can be graded."""
 
     @property
     def input_folder(self) -> Path:

@@ -1,7 +1,8 @@
 """YAML as a tree of text with line numbers: `1.10`, `no` and `007` stay as typed."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from pytest_mka.tasks.rubric import split_list
 from pytest_mka.typed_files import read_text
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PROSE = ("title", "prompt", "text", "reference", "fault")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,9 @@ class Node:
     file: Path
     line: int
     value: "str | list[Node] | dict[str, Node]"
+    is_quoted: bool = False
+    lost: str = ""
+    """What looks like part of the text, but is markup to YAML: `#12`, `!=`, `>5`."""
 
     @property
     def place(self) -> str:
@@ -31,7 +36,16 @@ class Node:
     def text(self, what: str) -> str:
         if not isinstance(self.value, str):
             raise self.error(f"`{what}` must be text. Put quotes around it.")
+        if self.lost and what in _PROSE:
+            cure = "Put quotes around the text"
+            if self.lost.startswith("#"):
+                cure += ", or a space after # if it is a comment"
+            raise self.error(f"YAML would drop {self.lost!r} from `{what}`. {cure}.")
         return self.value
+
+    def trimmed(self, what: str) -> str:
+        """Blanks around a text count only inside quotes."""
+        return self.text(what) if self.is_quoted else self.text(what).strip()
 
     def texts(self, what: str) -> list[str]:
         """A list, or text with commas."""
@@ -49,24 +63,38 @@ class Node:
 
 
 def read_yaml(path: Path) -> Node:
+    text = read_text(path)
     try:
-        return _Builder(path, yaml.parse(read_text(path), Loader=_LOADER)).document()
+        return _Builder(path, text).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise FileError(
-            path,
-            f"not valid YAML: {error.problem}. Indent with spaces, and put quotes around text "
-            "that holds `: ` or starts with a symbol.",
-            f"line {mark.line + 1}" if mark else None,
-        ) from None
-    except yaml.YAMLError as error:
-        raise FileError(path, f"not valid YAML: {error}. Remove that character.") from None
+        line, problem = _diagnosis(text, mark.line if mark else 0, str(error.problem))
+    except yaml.reader.ReaderError as error:
+        line = text.partition(chr(error.character))[0].count("\n")
+        problem = f"it holds the control character {chr(error.character)!r}. Remove it."
+    raise FileError(path, f"not valid YAML: {problem}", f"line {line + 1}")
+
+
+def _diagnosis(text: str, line: int, problem: str) -> tuple[int, str]:
+    """The parser's own words do not name a cause that cannot be seen."""
+    causes = {
+        r" *\t": "a tab indents this line. Indent with spaces.",
+        r" *(- )?(\w+:|-)?\xa0": "a no-break space stands for a space. Type a plain one.",
+        "```": "this is a Markdown fence. Delete the line.",
+    }
+    for at, typed in reversed(list(enumerate(text.split("\n")))[max(line - 1, 0) : line + 1]):
+        for pattern, cause in causes.items():
+            if re.match(pattern, typed):
+                return at, cause
+    cure = "Check the indents, and put quotes around text that holds `: ` or starts with a symbol."
+    return line, f"{problem}. {cure}"
 
 
 class _Builder:
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+    def __init__(self, path: Path, text: str) -> None:
         self._path = path
-        self._events = events
+        self._lines = re.split("[\n\x85\u2028\u2029]", text)
+        self._events: Iterator[Any] = yaml.parse(text, Loader=_LOADER)
         self._anchors: dict[str, Node] = {}
         self._aliases = 0
 
@@ -89,7 +117,8 @@ class _Builder:
             raise here.error(f"nested more than {limits.YAML_DEPTH} deep. Flatten it.")
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("~", "null")
-            node = here if is_null else Node(here.file, here.line, event.value)
+            value = "" if is_null else event.value
+            node = Node(here.file, here.line, value, event.style in ("'", '"'), self._lost(event))
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node(here.file, here.line, list(self._children(depth)))
         else:
@@ -97,6 +126,18 @@ class _Builder:
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
+
+    def _lost(self, scalar: Any) -> str:
+        if scalar.tag and scalar.tag.startswith("!"):
+            return str(scalar.tag)
+        if scalar.style:
+            found = None if scalar.value else re.match(r"(>\d)", self._after(scalar.start_mark))
+        else:
+            found = re.match(r"\s+(#[^\s#]+)", self._after(scalar.end_mark))
+        return found[1] if found else ""
+
+    def _after(self, mark: Any) -> str:
+        return "".join(self._lines[mark.line : mark.line + 1])[mark.column :]
 
     def _alias(self, here: Node, anchor: str) -> Node:
         self._aliases += 1
@@ -117,7 +158,7 @@ class _Builder:
             name = key.text("key")
             if name in pairs:
                 raise key.error(f"{name!r} is already set on {pairs[name].place}. Keep one.")
-            pairs[name] = Node(key.file, key.line, value.value)
+            pairs[name] = replace(value, line=key.line)
         if "<<" in pairs and isinstance(merged := pairs["<<"].value, dict):
             del pairs["<<"]
             return merged | pairs

@@ -210,3 +210,71 @@ def test_the_public_layout_keeps_targets_tags_and_dependencies(folder, typed, ta
 def test_a_bad_public_task_names_file_and_cure(folder, rubrics, metadata, message):
     with pytest.raises(FileError, match=message):
         read_public(folder, rubrics, **metadata)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("    reference: Invoice #12", "line 5: YAML would drop '#12' from `reference`"),
+        ("    reference: #FF0000", "line 5: YAML would drop '#FF0000'"),
+        ("    reference: != 5", "line 5: YAML would drop '!='"),
+        ("    reference: >5\n", "line 5: YAML would drop '>5'"),
+        ("\tsplit: climb", "line 5: .*a tab indents"),
+        ("    split:\xa0climb\n    id: a", "line 5: .*no-break space"),
+        ("```", "line 5: .*Markdown fence"),
+        ("    reference: é\x1b", r"line 5: .*control character '\\x1b'"),
+    ],
+)
+def test_text_that_yaml_would_misread_is_refused(folder, line, message):
+    with pytest.raises(FileError, match=message):
+        read(folder, {"task.yaml": HEAD + LINE + line})
+
+
+def test_comments_stay_comments_and_quotes_keep_all(folder):
+    lines = "  - text: ' Says so.'\n    weight: 2 #low\n    reference: C#7 # a chord\n"
+    [criterion] = read(folder, {"task.yaml": HEAD + lines}).criteria
+    assert criterion == Criterion("2049b0e0", " Says so.", 2, "C#7")
+
+
+THREE = "text,weight\nA thing.,2\nB thing.,2\nC thing.,3E+00\n"
+OPEN = {"task.yaml": "prompt: Do it.\nweight_scale: open"}
+
+
+@pytest.mark.parametrize(
+    "last", ["Total possible points,7", "Maximum score:,7", "Section B subtotal,5", "TOTAL,70"]
+)
+def test_a_total_never_becomes_a_criterion(folder, last):
+    task = read(folder, OPEN | {"rubric.csv": THREE + last})
+    assert [c.weight for c in task.criteria] == [2, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (THREE + "Total,4", "row 5: this could be a total or a criterion"),
+        (THREE + "Altogether,7", "row 5: this could be a total or a criterion"),
+        ("Gives the cost.,2\n" + THREE, "row 1: this looks like a criterion.*header is at row 2"),
+        ("text,weight,Refrence\nA.,1,2 m", "row 1: .*'Refrence'.*Did you mean 'reference'"),
+        (THREE.encode() + "Café,1\n".encode() + b"Th\xe9,1", "line 6: .*one known encoding"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(folder, content, message):
+    with pytest.raises(FileError, match=message):
+        read(folder, OPEN | {"rubric.csv": content})
+
+
+def test_a_tolerance_column_reaches_the_grader(folder):
+    table = "Version,2\nCriterion,Points,Correct answer,Tolerance\nTotal,3,3.42,0.02\n"
+    assert facts(read(folder, {"rubric.csv": table})) == [
+        ("Total", "3.42 (tolerance: 0.02)", 3, None)
+    ]
+
+
+def test_a_merged_cell_speaks_for_each_of_its_rows(folder):
+    book = openpyxl.Workbook()
+    for row in [["text", "weight", "split"], ["A.", 1, "climb"], ["B.", 2], [], ["C.", 3]]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C4")
+    folder.mkdir(parents=True)
+    book.save(folder / "rubric.xlsx")
+    assert [c.split for c in read(folder, {}).criteria] == ["climb", "climb", None]
