@@ -1,0 +1,82 @@
+"""Find what spoils rubrics, by reading alone. The rules on wording know only English."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pytest_mka.authoring.finding import Finding
+from pytest_mka.authoring.lint import brief, checks, criteria
+from pytest_mka.errors import FileError
+from pytest_mka.folders import authors_files, refuse_placeholders
+from pytest_mka.tasks.layout import TASK_FILES, holds_data, task_file_in
+from pytest_mka.tasks.reader import read_task
+from pytest_mka.tasks.task import Task
+from pytest_mka.tasks.twins import read_twins
+
+
+def find_task_files(top: Path) -> list[Path]:
+    if top.is_file() and (file := task_file_in(top.parent)):
+        return [file]
+    if not top.is_dir():
+        raise FileError(top, "there is no such folder. Name the folder of a task or of a suite.")
+    files: dict[Path, Path] = {}
+    seen: set[Path] = set()
+    for name, below, names in os.walk(top, followlinks=True):
+        folder = Path(name)
+        below[:] = sorted(child for child in below if not child.startswith("."))
+        if folder.resolve() in seen or holds_data(folder) or "pyvenv.cfg" in names:
+            below.clear()
+        elif file := task_file_in(folder):
+            files[folder] = file
+        seen.add(folder.resolve())
+    if not files:
+        raise FileError(top, "there is no task in it. Start one with `mka new DIR`.")
+    return list(files.values())
+
+
+def lint(files: Sequence[Path]) -> Iterator[Finding]:
+    files_by_id: dict[str, Path] = {}
+    for file in files:
+        try:
+            task = read_task(file)
+            if (first := files_by_id.setdefault(task.id, file)) != file:
+                cause = f"{first} has the id {task.id!r} too."
+                yield Finding("duplicate", file, None, None, cause, "Give one its own `id`.")
+            yield from _findings(task)
+            read_twins(task)
+        except FileError as error:
+            yield Finding.from_error("invalid", file.parent, error)
+
+
+def _findings(task: Task) -> list[Finding]:
+    """Those on the whole task come first, and the others in the rubric's order."""
+    inputs, deliverables = authors_files(task.input_folder), authors_files(task.reference_folder)
+    # An input that is to be completed and handed back is one that the grader does get.
+    unseen = [name for name in (*inputs, *task.missing_inputs) if name not in deliverables]
+    findings = [
+        *_hollow_inputs(task, list(inputs.values())),
+        *brief.missing_inputs(task, [*inputs, *task.missing_inputs], list(deliverables)),
+        *brief.leaked_answers(task),
+        *checks.missing_checks(task),
+        *criteria.findings(task, unseen),
+    ]
+    if not deliverables and task.file.name in TASK_FILES:
+        cause = "the task has no reference deliverable, so nothing shows that it can be passed."
+        cure = "Put one in reference/, with the final answer as answer.md."
+        findings.append(Finding("no-deliverable", task.file, None, None, cause, cure))
+    order: dict[str | None, int] = {c.id: at for at, c in enumerate(task.criteria)}
+    return sorted(findings, key=lambda finding: order.get(finding.criterion, -1))
+
+
+def _hollow_inputs(task: Task, inputs: Sequence[Path]) -> Iterator[Finding]:
+    if task.missing_inputs:
+        cause = f"input/ lacks {', '.join(task.missing_inputs)}, so no agent can do the task."
+        cure = "Add what is missing, and delete `missing_inputs`."
+        yield Finding("missing-input", task.file, None, None, cause, cure)
+    for path in inputs:
+        if not path.stat().st_size and path.suffix != ".py":
+            yield Finding("missing-input", path, None, None, "the file is empty.", "Restore it.")
+        try:
+            refuse_placeholders({path.name: path})
+        except FileError as error:
+            yield Finding.from_error("missing-input", task.file.parent, error)

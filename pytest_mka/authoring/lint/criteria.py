@@ -1,0 +1,85 @@
+"""Rules on how criteria are worded. In doubt they keep quiet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from pytest_mka.authoring.finding import Finding
+from pytest_mka.authoring.lint import wording
+from pytest_mka.tasks.task import Criterion, Task
+from pytest_mka.text import one_line
+
+
+def findings(task: Task, unseen_inputs: Sequence[str]) -> Iterator[Finding]:
+    yield from _duplicates(task)
+    for criterion in task.criteria:
+        if not criterion.check:
+            yield from _unstated_fact(task, criterion, unseen_inputs)
+            yield from _no_tolerance(task, criterion)
+            yield from _empty_passes(task, criterion)
+
+
+def _duplicates(task: Task) -> Iterator[Finding]:
+    firsts: dict[object, Criterion] = {}
+    for criterion in task.criteria:
+        key = (wording.plain(criterion.text), frozenset(criterion.target))
+        if (first := firsts.setdefault(key, criterion)) is not criterion:
+            cause = f"{_quoted(criterion)} is also at {first.place}, so it counts twice."
+            cure = "Remove one, or say how they differ."
+            yield Finding.on(task, criterion, "duplicate", cause, cure)
+
+
+def _unstated_fact(task: Task, criterion: Criterion, inputs: Sequence[str]) -> Iterator[Finding]:
+    text, reference = criterion.text, criterion.reference
+    if reference and wording.PLACEHOLDER.fullmatch(reference):
+        cause = f"the reference {reference!r} gives the grader nothing."
+        yield Finding.on(task, criterion, "no-reference", cause, "Write the expected answer there.")
+    elif pointer := _bare_pointer(reference or text, inputs):
+        cause = f"{_quoted(criterion)} relies on {pointer!r}, and the grader does not get inputs."
+        cure = "State the fact itself in `reference`."
+        yield Finding.on(task, criterion, "needs-input", cause, cure)
+    elif not reference and wording.asks_for_an_answer(text) and not wording.states_a_fact(text):
+        cause = f"{_quoted(criterion)} has no reference, so the grader cannot know what is right."
+        cure = "Add the expected answer as `reference`."
+        yield Finding.on(task, criterion, "no-reference", cause, cure)
+
+
+def _bare_pointer(text: str, inputs: Sequence[str]) -> str | None:
+    """The input that a text sends the grader to, if it does not say what is there."""
+    names = [PurePosixPath(name).name for name in inputs]
+    named = [name for name in names if re.search(rf"(?<!\w){re.escape(name)}", text, re.I)]
+    phrase = wording.AN_INPUT.search(text)
+    pointer = named[0] if named else phrase[0] if phrase else None
+    if pointer is None or wording.CITES.search(text):
+        return None
+    for name in named:
+        text = re.sub(rf"\W?{re.escape(name)}\W?", " the file ", text, flags=re.I)
+    is_bare = wording.COMPARES.search(text) and not wording.gives_values(text)
+    return pointer if is_bare else None
+
+
+def _no_tolerance(task: Task, criterion: Criterion) -> Iterator[Finding]:
+    if wording.TOLERANCE.search(f"{criterion.text} {criterion.reference or ''}"):
+        return
+    if criterion.reference:
+        number = wording.leading_quantity(criterion.reference)
+        number = number or wording.stated_decimal(criterion.reference)
+    else:
+        number = wording.stated_decimal(criterion.text)
+    if number and not wording.is_among_numbers(number, task.prompt):
+        cause = f"{_quoted(criterion)} expects {number} with no tolerance."
+        cure = "Add one, such as `within 1%`, or say `exact`."
+        yield Finding.on(task, criterion, "no-tolerance", cause, cure)
+
+
+def _empty_passes(task: Task, criterion: Criterion) -> Iterator[Finding]:
+    if criterion.is_penalty or wording.DEMANDS_CONTENT.search(criterion.reference or ""):
+        return
+    if wording.only_forbids(criterion.text):
+        cause = f"{_quoted(criterion)} only forbids, so a blank document earns its weight."
+        cure = "Also say what must be there, or describe the fault and make it a penalty."
+        yield Finding.on(task, criterion, "empty-passes", cause, cure)
+
+
+def _quoted(criterion: Criterion) -> str:
+    return repr(one_line(criterion.text, 60))
