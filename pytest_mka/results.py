@@ -82,7 +82,7 @@ class Verdict(Outcome, _Line):
             tags=criterion.tags,
             target=criterion.target,
             digest=criterion.digest,
-            **dict(outcome),
+            **vars(outcome),
         )
 
     @property

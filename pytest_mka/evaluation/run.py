@@ -11,7 +11,7 @@ from pytest_mka.agents.base import Agent
 from pytest_mka.agents.builtin import BuiltinAgent
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.documents.errors import DocumentError
-from pytest_mka.errors import MkaError, RunStopped
+from pytest_mka.errors import FileError, MkaError, RunStopped
 from pytest_mka.folders import authors_files, digests, refuse_placeholders, remove_folder
 from pytest_mka.grading.checks import Checks
 from pytest_mka.grading.grader import ModelGrader
@@ -113,6 +113,13 @@ class Run:
 
     def summary(self, task: Task, repeat: int) -> AttemptSummary | None:
         """What the store knows of an attempt. One that is unfinished has cost money too."""
+        try:
+            return self._summary(task, repeat)
+        except FileError:
+            # Its criteria have reported the damage.
+            return None
+
+    def _summary(self, task: Task, repeat: int) -> AttemptSummary | None:
         folder = self.attempt_folder(task, repeat)
         attempt, grader = folder.load(), self.judges.grader
         if not attempt and not folder.is_started:

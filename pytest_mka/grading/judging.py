@@ -34,7 +34,7 @@ class Judging:
         self._attempt = attempt
         self._submitted = submitted_types(attempt)
         self._failures: dict[str, Outcome] = {}
-        self._keys = self._ballot_keys()
+        self.keys = self._ballot_keys()
         self._book = BallotBook(attempt.folder)
 
     def outcome(self, criterion: Criterion) -> Outcome | None:
@@ -43,7 +43,7 @@ class Judging:
             return NO_GRADER
         if by_rule := ruled_out(criterion, self._submitted):
             return by_rule
-        ballots = [self._book.ballots.get(key) for key in self._keys[criterion.id]]
+        ballots = [self._book.ballots.get(key) for key in self.keys[criterion.id]]
         if all(ballots):
             return _majority([ballot for ballot in ballots if ballot])
         return self._failures.get(criterion.id)
@@ -65,7 +65,7 @@ class Judging:
         ballots = {}
         for criterion, outcome in zip(criteria, outcomes, strict=True):
             if outcome.status == "judged":
-                [key] = self._keys[criterion.id]
+                [key] = self.keys[criterion.id]
                 ballots[key] = Ballot(criterion=criterion.id, **dict(outcome))
             else:
                 self._failures[criterion.id] = outcome
@@ -75,7 +75,7 @@ class Judging:
     def _ask(self, grader: ModelGrader, criteria: Sequence[Criterion]) -> None:
         case = Case(self._checks.task, self._attempt, self._book)
         for vote in range(self._judges.votes):
-            wanted = {self._keys[criterion.id][vote]: criterion for criterion in criteria}
+            wanted = {self.keys[criterion.id][vote]: criterion for criterion in criteria}
             for key, why in grader.grade(case, wanted).items():
                 self._failures[wanted[key].id] = unjudged("error", why)
 

@@ -1,6 +1,7 @@
 """A task is a module, and each criterion is a parametrized item of it."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pytest
 
 from pytest_mka.errors import FileError, MkaError
+from pytest_mka.memory import without_collector
 from pytest_mka.plugin import task_module
 from pytest_mka.plugin.state import PICK, STATE, Pick, State
 from pytest_mka.tasks.task import Criterion, Task
@@ -18,6 +20,7 @@ from pytest_mka.text import printable
 class TaskModule(pytest.Module):
     task: Task
 
+    @without_collector()
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         state = self.config.stash[STATE]
         try:
@@ -27,6 +30,7 @@ class TaskModule(pytest.Module):
             _refuse_clashes(self.task, len(self._repeats))
         except MkaError as error:
             raise self.CollectError(printable(str(error))) from None
+        self._file = str(self.path)
         if not self._repeats:
             return []
         self.add_marker(pytest.mark.domain(name=self.task.domain))
@@ -45,22 +49,30 @@ class TaskModule(pytest.Module):
         return name == task_module.test_criterion.__name__
 
     def _parametrize(self, metafunc: pytest.Metafunc) -> None:
-        ids = repeat_ids(self._repeats)
-        metafunc.parametrize("mka_attempt", self._repeats, ids=ids, indirect=True, scope="module")
-        metafunc.parametrize("criterion", [_param(c) for c in self.task.criteria])
+        # pytest is slow to sort items by a module's parameter, so one repeat goes without.
+        if len(self._repeats) > 1:
+            metafunc.parametrize(
+                "mka_attempt", self._repeats, ids=repeat_ids(self._repeats), indirect=True
+            )
+        metafunc.parametrize("criterion", list(map(_param, self.task.criteria)), indirect=True)
 
     def _labelled(self, item: pytest.Item | pytest.Collector) -> pytest.Item:
         assert isinstance(item, pytest.Function)
-        criterion, repeat = item.callspec.params["criterion"], item.callspec.params["mka_attempt"]
+        params = item.callspec.params
+        criterion, repeat = params["criterion"], params.get("mka_attempt", 1)
         assert isinstance(criterion, Criterion) and isinstance(repeat, int)
-        item.stash[PICK] = Pick(str(self.path), repeat, criterion.id)
+        item.stash[PICK] = Pick(self._file, repeat, criterion.id)
         item.extra_keyword_matches.update(criterion.tags)
         item.user_properties += [("weight", criterion.weight), ("split", criterion.split or "")]
         if self._twins and criterion.id in self._twins[repeat - 1].fails:
             item.add_marker(pytest.mark.mka_planted)
         # Point at the rubric, not at the one function that all criteria share.
-        vars(item)["reportinfo"] = lambda: (self.path, _line(criterion, self.path), item.name)
+        vars(item)["reportinfo"] = partial(self._locate, criterion, item.name)
         return item
+
+    def _locate(self, criterion: Criterion, name: str) -> tuple[Path, int, str]:
+        line = (criterion.place or "").removeprefix("line ")
+        return self.path, int(line) - 1 if line.isdecimal() else 0, name
 
 
 def repeats_of(task: Task, state: State) -> range:
@@ -73,14 +85,13 @@ def repeat_ids(repeats: range) -> list[Any]:
 
 
 def _param(criterion: Criterion) -> Any:
-    names = (criterion.split, criterion.check and "mka_check")
-    marks = [getattr(pytest.mark, name) for name in names if name]
+    marks = _marks(criterion.split, criterion.check and "mka_check")
     return pytest.param(criterion, id=criterion.id, marks=marks)
 
 
-def _line(criterion: Criterion, file: Path) -> int:
-    number = (criterion.place or "").removeprefix("line ")
-    return int(number) - 1 if criterion.file == file and number.isdecimal() else 0
+@cache
+def _marks(*names: str | None) -> list[pytest.MarkDecorator]:
+    return [getattr(pytest.mark, name) for name in names if name]
 
 
 def _refuse_clashes(task: Task, repeats: int) -> None:

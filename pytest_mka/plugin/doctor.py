@@ -14,6 +14,10 @@ def _advisory(finding: Finding) -> Finding:
     return replace(finding, level="warning") if finding.level == "missing" else finding
 
 
+def main(options: list[str]) -> int:
+    return int(pytest.main(["--mka-doctor", "--capture=no", *options]))
+
+
 def doctor(config: pytest.Config) -> int:
     settings = read_settings(config, "doctor")
     sandboxes = settings.sandbox([config.rootpath])

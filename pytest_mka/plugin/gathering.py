@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from contextlib import suppress
 
 import pytest
 
 from pytest_mka.analysis.tally import tally
 from pytest_mka.analysis.wsr import AttemptId
-from pytest_mka.errors import FileError
 from pytest_mka.plugin.state import Pick, State, UnitId
 from pytest_mka.results import AttemptSummary, Outcome, Results, TaskSummary, Verdict, unjudged
 from pytest_mka.text import one_line
@@ -40,7 +38,7 @@ class Gatherer:
         if pick is None or pick.criterion is None:
             return
         if sent := getattr(report, "mka_outcome", None):
-            self._outcomes[pick] = Outcome(**sent)
+            self._outcomes[pick] = Outcome.model_validate(sent)
         elif report.when == "setup" and not report.passed:
             why = one_line(report.longreprtext[-300:])
             self._outcomes[pick] = unjudged("error" if report.failed else "skipped", why)
@@ -92,7 +90,5 @@ class Gatherer:
         if unit in self._attempts:
             return self._attempts[unit]
         task, repeat = self._state.units[unit].task, unit[1]
-        with suppress(FileError):
-            if summary := self._state.run.summary(task, repeat):
-                return summary.model_copy(update={"reused": (task.id, repeat) in self._reused})
-        return None
+        summary = self._state.run.summary(task, repeat)
+        return summary and summary.model_copy(update={"reused": (task.id, repeat) in self._reused})

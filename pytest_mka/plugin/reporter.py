@@ -14,6 +14,7 @@ from pytest_mka.analysis.gating import apply_gates
 from pytest_mka.analysis.wsr import unscored_attempts
 from pytest_mka.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
+from pytest_mka.memory import without_collector
 from pytest_mka.plugin.gathering import Gatherer
 from pytest_mka.plugin.live import LiveView
 from pytest_mka.plugin.outputs import Outputs
@@ -77,9 +78,12 @@ class Reporter:
             self._discard_ledger()
             return (yield)
         settings = self._state.settings
-        results, gates = apply_gates(self._gatherer.results(), settings.gates, settings.baseline)
-        outputs = Outputs(self._state, results)
-        outputs.write(to_store=self._plan is not None)
+        with without_collector():
+            results, gates = apply_gates(
+                self._gatherer.results(), settings.gates, settings.baseline
+            )
+            outputs = Outputs(self._state, results)
+            outputs.write(to_store=self._plan is not None)
         is_sound = not outputs.problems and not unscored_attempts(results.verdicts)
         session.exitstatus = self._exit_status(session, gates, is_sound)
         self._summary = self._summarise(results)

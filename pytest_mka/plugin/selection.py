@@ -1,10 +1,8 @@
-"""In a process that collects: note what was selected, and label the reports of its items."""
-
-from collections.abc import Generator
+"""In a process that collects: note what was selected."""
 
 import pytest
 
-from pytest_mka.plugin.state import OUTCOME, PICK, SUBMISSION, Pick, State
+from pytest_mka.plugin.state import PICK, SUBMISSION, Pick, State
 from pytest_mka.results import Shard
 
 
@@ -41,13 +39,3 @@ class Selector:
             {item.nodeid: item.stash[PICK] for item in items},
             skipped={item.stash[PICK] for item in items if item.get_closest_marker("skip")},
         )
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Reports are what reaches the controller under xdist."""
-        report = yield
-        if call.when == "setup" and OUTCOME in item.stash:
-            vars(report)["mka_outcome"] = item.stash[OUTCOME].model_dump(exclude_defaults=True)
-        return report

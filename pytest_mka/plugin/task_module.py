@@ -9,33 +9,36 @@ from pytest_mka.results import Outcome
 from pytest_mka.tasks.task import Criterion
 from pytest_mka.text import one_line, printable
 
-__all__ = ["mka_attempt", "mka_outcome", "mka_outcomes", "test_criterion"]
+__all__ = ["criterion", "mka_attempt", "test_criterion"]
 
 
 @pytest.fixture(scope="module")
 def mka_attempt(request: pytest.FixtureRequest) -> UnitId:
     """Run the agent on this task, once for each repeat, unless the store has the attempt."""
-    attempt = (str(request.path), request.param)
-    request.config.stash[STATE].attempt(attempt)
-    return attempt
-
-
-@pytest.fixture(scope="module")
-def mka_outcomes(request: pytest.FixtureRequest, mka_attempt: UnitId) -> dict[str, Outcome]:
-    """Judge all of the attempt's selected criteria together."""
-    return request.config.stash[STATE].outcomes(mka_attempt)
+    unit = (str(request.path), getattr(request, "param", 1))
+    request.config.stash[STATE].attempt(unit)
+    return unit
 
 
 @pytest.fixture
-def mka_outcome(
-    request: pytest.FixtureRequest, mka_outcomes: dict[str, Outcome], criterion: Criterion
-) -> Outcome:
-    """The verdict on one criterion."""
-    outcome = request.node.stash[OUTCOME] = mka_outcomes[criterion.id]
-    request.node.user_properties.append(("reason", printable(outcome.reason or "")))
+def criterion(request: pytest.FixtureRequest, mka_attempt: UnitId) -> tuple[Criterion, Outcome]:
+    """A criterion and its verdict. The first has all the selected ones judged together."""
+    outcome = request.config.stash[STATE].outcomes(mka_attempt)[request.param.id]
+    item = request.node
+    item.stash[OUTCOME] = outcome
+    item.user_properties.append(("reason", printable(outcome.reason or "")))
     if outcome.status != "judged":
         end_unjudged(request, outcome)
-    return outcome
+    return request.param, outcome
+
+
+def test_criterion(criterion: tuple[Criterion, Outcome]) -> None:
+    asked, outcome = criterion
+    if outcome.met != asked.is_penalty:
+        return
+    if asked.split == "climb":
+        pytest.xfail(one_line(outcome.reason or ""))
+    pytest.fail(_unsatisfied(asked, outcome), pytrace=False)
 
 
 def end_unjudged(request: pytest.FixtureRequest, outcome: Outcome) -> NoReturn:
@@ -48,19 +51,11 @@ def end_unjudged(request: pytest.FixtureRequest, outcome: Outcome) -> NoReturn:
     pytest.fail(f"not judged: {printable(reason)}", pytrace=False)
 
 
-def test_criterion(mka_outcome: Outcome, criterion: Criterion) -> None:
-    if mka_outcome.met != criterion.is_penalty:
-        return
-    if criterion.split == "climb":
-        pytest.xfail(one_line(mka_outcome.reason or ""))
-    pytest.fail(_unsatisfied(criterion, mka_outcome), pytrace=False)
-
-
-def _unsatisfied(criterion: Criterion, outcome: Outcome) -> str:
+def _unsatisfied(asked: Criterion, outcome: Outcome) -> str:
     lines = {
-        "penalty applies" if criterion.is_penalty else "not met": criterion.text,
-        "weight": f"{criterion.weight:g}" + (f", {criterion.split}" if criterion.split else ""),
-        "reference": criterion.reference,
+        "penalty applies" if asked.is_penalty else "not met": asked.text,
+        "weight": f"{asked.weight:g}" + (f", {asked.split}" if asked.split else ""),
+        "reference": asked.reference,
         "reason": outcome.reason,
         "flags": "; ".join(outcome.flags),
     }

@@ -8,6 +8,7 @@ import pytest
 from pytest_mka.plugin.configuration import read_settings
 from pytest_mka.plugin.distribution import INVOCATION, Controller, Worker
 from pytest_mka.plugin.gathering import Gatherer
+from pytest_mka.plugin.item_reports import ItemReports
 from pytest_mka.plugin.reporter import Reporter
 from pytest_mka.plugin.selection import Selector
 from pytest_mka.plugin.state import STATE, State
@@ -22,6 +23,7 @@ def wire_up(config: pytest.Config) -> State:
     config.add_cleanup(state.close)
     register = config.pluginmanager.register
     register(Selector(state), "mka-selector")
+    register(ItemReports(config, is_sent_on=bool(from_controller)), "mka-item-reports")
     if from_controller:
         register(Worker(state, from_controller), "mka-worker")
         return state

@@ -40,9 +40,11 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def to_json(record: BaseModel, *, indent: int | None = None) -> bytes:
-    content = json.dumps(record.model_dump(), indent=indent, ensure_ascii=False)
-    # A file name that is not UTF-8 holds half characters, which JSON can only spell out.
-    return content.encode(errors="backslashreplace") + b"\n"
+    try:
+        return record.model_dump_json(indent=indent).encode() + b"\n"
+    except ValueError:
+        # A file name that is not UTF-8 holds half characters, which JSON can only spell out.
+        return json.dumps(record.model_dump(), indent=indent).encode() + b"\n"
 
 
 def write_record(path: Path, record: BaseModel) -> None:

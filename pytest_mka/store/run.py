@@ -16,8 +16,8 @@ from pytest_mka.store.files import (
     Damaged,
     locked,
     read_record,
+    to_json,
     write_atomically,
-    write_record,
 )
 from pytest_mka.tasks.layout import STORE_MARKER
 from pytest_mka.text import digest, slug
@@ -73,9 +73,9 @@ class RunFolder:
                 before = None
                 with writing(path):
                     path.rename(path.with_suffix(f".damaged-{_now()}"))
-            results = update(before)
-            write_record(path, results)
-            write_record(self.path / RESULTS, results)
+            content = to_json(update(before), indent=1)
+            write_atomically(path, content)
+            write_atomically(self.path / RESULTS, content)
 
     def _task(self, task: str) -> Path:
         """The digest tells apart ids that differ only in what a file name cannot hold."""

@@ -195,6 +195,6 @@ def test_250_turns_with_300_large_images_finish(project, model):
 
     assert (project.attempt["ending"], project.attempt["turns"]) == ("finished", 250)
     transcript = (project.attempt_folder / "transcript.jsonl").read_text()
-    assert transcript.count('"tool": "view_image"') == 300
-    assert '"kind": "restart"' in transcript
+    assert transcript.count('"tool":"view_image"') == 300
+    assert '"kind":"restart"' in transcript
     assert len(list((project.attempt_folder / "images").iterdir())) == 3

@@ -1,0 +1,35 @@
+"""Run the benchmarks, or those that are named: python -m benchmarks [NAME ...]"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from benchmarks import overhead, rendering, scale, tokens
+
+BENCHMARKS = {
+    "turns": overhead.turns,
+    "images": overhead.images,
+    "workers": overhead.workers,
+    "prefix": tokens.prefix,
+    "grading": tokens.grading,
+    "reuse": tokens.reuse,
+    "suite": scale.suite,
+    "tenfold": scale.tenfold,
+    "startup": scale.startup,
+    "render": rendering.render,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"of: {', '.join(BENCHMARKS)}")
+names = parser.parse_args().names or list(BENCHMARKS)
+if unknown := set(names) - set(BENCHMARKS):
+    parser.error(f"there is no benchmark {unknown.pop()}")
+
+print("| work | ours | baseline | result | target | met |\n|---|---|---|---|---|---|", flush=True)
+for name in names:
+    with tempfile.TemporaryDirectory() as folder:
+        for row in BENCHMARKS[name](Path(folder)):
+            print(row, flush=True)

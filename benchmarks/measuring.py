@@ -1,0 +1,91 @@
+"""Run a program and measure it, and make the tasks to run it on."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.server import KEY
+
+# Keys that only the loopback servers know. HTTPS, which every provider needs, leads nowhere.
+_ENVIRONMENT = {
+    **dict.fromkeys(
+        ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "LOCAL_API_KEY"), KEY
+    ),
+    "HTTPS_PROXY": "http://127.0.0.1:9",
+    "PYTHONDONTWRITEBYTECODE": "",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: str
+    baseline: str
+    result: str
+    target: str
+    met: bool
+
+    def __str__(self) -> str:
+        cells = (self.work, self.ours, self.baseline, self.result, self.target)
+        return f"| {' | '.join(cells)} | {'yes' if self.met else 'no'} |"
+
+
+def ratio_row(work: str, ours: float, theirs: float, unit: str, most: float, of: str) -> Row:
+    return Row(
+        work,
+        f"{ours:,.1f} {unit}",
+        f"{theirs:,.1f} {unit}, {of}",
+        f"{ours / theirs:.2f}",
+        f"at most {most:g}",
+        ours / theirs <= most,
+    )
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    megabytes: float
+    """The peak of the largest process."""
+    output: str
+
+
+def measure(command: list[str], folder: Path, expect: str = "") -> Measured:
+    with tempfile.TemporaryFile("w+") as log:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=os.environ | _ENVIRONMENT, stdout=log, stderr=log
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        seconds = time.perf_counter() - started
+        log.seek(0)
+        output = log.read()
+    if expect not in output or process.returncode > 1:
+        raise SystemExit(f"{command} did not print {expect!r}:\n{output[-3000:]}")
+    return Measured(seconds, usage.ru_maxrss / 1024, output)
+
+
+def pytest(folder: Path, *options: str, expect: str = "") -> Measured:
+    (folder / "pytest.ini").write_text("[pytest]\n")
+    return measure([sys.executable, "-m", "pytest", *options], folder, expect)
+
+
+def write_task(folder: Path, criteria: int, name: str = "finance/task") -> Path:
+    task = folder / "suite" / name
+    (task / "input").mkdir(parents=True, exist_ok=True)
+    lines = [f"prompt: {json.dumps(f'Prepare the report for {name}. ' * 40)}", "rubric:"]
+    for number in range(criteria):
+        lines += [
+            f"  - id: fact-{number}",
+            f"    text: States the clearance at section {number} of the assembly drawing.",
+            f"    reference: {number}.42 mm, within 0.02",
+            f"    weight: {1 + number % 5}",
+            "    split: regression",
+        ]
+    (task / "task.yaml").write_text("\n".join(lines) + "\n")
+    return task

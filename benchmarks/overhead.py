@@ -1,0 +1,117 @@
+"""The time and memory that the harness adds to a model's own."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from PIL import Image, ImageDraw
+
+from benchmarks.instant_model import Call, InstantModel
+from benchmarks.measuring import Row, measure, pytest, ratio_row, write_task
+
+TURNS = 129
+COMMAND = "head -c 2600 /dev/urandom | base64"
+"""It prints 3.5 kB."""
+FINISH: Call = ("finish", {"answer": "Done."})
+_PEERS = ("stirrup==0.2.1", "inspect-ai==0.3.*", "openai")
+_HERE = Path(__file__).parent
+
+
+def turns(folder: Path) -> Iterator[Row]:
+    _task(folder)
+    python = _peers_python()
+    timings: dict[str, list[float]] = {"ours": [], "stirrup": [], "inspect": []}
+    scripts: dict[str, tuple[Call, Call]] = {
+        "ours": (("shell", {"command": COMMAND}), FINISH),
+        "stirrup": (("code_exec", {"cmd": COMMAND}), ("finish", {"reason": "Done.", "paths": []})),
+        "inspect": (("bash", {"command": COMMAND}), ("submit", {"answer": "Done."})),
+    }
+    for name in [*scripts] * 3:
+        work, end = scripts[name]
+        with InstantModel(lambda turn, w=work, e=end: w if turn < TURNS - 1 else e) as model:
+            if name == "ours":
+                pytest(folder, *_options(model), expect="1 passed")
+            else:
+                measure([python, str(_HERE / f"peers/with_{name}.py"), model.url], folder)
+        assert len(model.arrivals) == TURNS, (name, len(model.arrivals))
+        timings[name].append(model.milliseconds_a_turn)
+    ours, stirrup, inspect = map(median, timings.values())
+    peers = f"Stirrup (Inspect: {inspect:.1f} ms)"
+    yield ratio_row(f"overhead a turn, over {TURNS} turns", ours, stirrup, "ms", 0.35, peers)
+
+
+def images(folder: Path) -> Iterator[Row]:
+    inputs = _task(folder) / "input"
+    for number in range(100):
+        _drawing(number).save(inputs / f"{number}.png")
+    sizes = {}
+    for viewed in (50, 100):
+
+        def call(turn: int, viewed: int = viewed) -> Call:
+            if turn < 100:
+                return "view_image", {"path": f"input/{turn % viewed}.png"}
+            return ("shell", {"command": COMMAND}) if turn < TURNS - 1 else FINISH
+
+        with InstantModel(call) as model:
+            run = pytest(folder, *_options(model), f"--mka-store={viewed}", expect="1 passed")
+        kept = list((folder / str(viewed)).rglob("images/*"))
+        files = [path for path in (folder / str(viewed)).rglob("*") if path.is_file()]
+        sizes[viewed] = (len(kept), sum(path.stat().st_size for path in files) / 2**20)
+    memory = f"{run.megabytes:.0f} MB"
+    yield Row("memory with 100 viewed images", memory, "", "", "under 400 MB", run.megabytes < 400)
+    (few, small), (many, large) = sizes.values()
+    yield Row(
+        "store after 100 views of 100 images",
+        f"{large:.1f} MB, {many} images",
+        f"{small:.1f} MB, {few} images, for 100 views of 50",
+        f"{large / small:.2f}",
+        "linear; each image once",
+        (few, many) == (50, 100) and large / small <= 2.05,
+    )
+
+
+def workers(folder: Path) -> Iterator[Row]:
+    for number in range(32):
+        _task(folder, f"finance/task-{number}")
+    work: Call = ("shell", {"command": COMMAND})
+    with InstantModel(lambda turn: work if turn < 9 else FINISH, delay=2) as model:
+        pytest(folder, *_options(model), "-n16", expect="32 passed")
+    seconds = model.arrivals[-1] + model.delay - model.arrivals[0]
+    yield ratio_row("32 tasks of ten 2 s turns, `-n 16`", seconds, 40, "s", 1.5, "if perfect")
+
+
+def _task(folder: Path, name: str = "finance/task") -> Path:
+    task = write_task(folder, 1, name)
+    with (task / "task.yaml").open("a") as file:
+        file.write("    check: answers\n")
+    (task / "checks.py").write_text("def answers(submission): assert submission.answer == 'Done.'")
+    return task
+
+
+def _options(model: InstantModel) -> list[str]:
+    return ["--mka-model=carbon", f"--mka-base-url={model.url}", "--mka-grader=none"]
+
+
+def _drawing(number: int) -> Image.Image:
+    image = Image.new("RGB", (1600, 1100), "white")
+    draw = ImageDraw.Draw(image)
+    for step in range(0, 1100, 22):
+        draw.line((0, step, 1600, (step * (number + 3)) % 1100), "navy")
+        draw.text(
+            (20, step), f"Sheet {number}, section {step}: 3.42 mm " * 4, "black", font_size=18
+        )
+    return image
+
+
+def _peers_python() -> str:
+    """In an environment of their own, made once. Stirrup needs Python 3.12."""
+    environment = Path(os.environ.get("MKA_PEERS") or _HERE.parent / ".tox/peers")
+    python = environment / "bin/python"
+    if not (environment / "bin/inspect").exists():
+        base = shutil.which("python3.12") or "python3.12"
+        subprocess.run([base, "-m", "venv", environment], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *_PEERS], check=True)
+    return str(python)
