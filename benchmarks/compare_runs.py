@@ -3,12 +3,12 @@
 Usage: python benchmarks/compare_runs.py
 """
 
+import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from pytest_mka.analysis.tally import tally
@@ -40,10 +40,13 @@ def made_up_run(name: str, climb: float) -> Results:
     return tally(name, verdicts)
 
 
-def timed(command: list[str | Path]) -> float:
-    start = time.perf_counter()
+def timed(command: list[str | Path]) -> tuple[float, float]:
+    """Elapsed and processor seconds. They are far apart on a busy machine."""
+    start = os.times()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    end = os.times()
+    used = end.children_user + end.children_system - start.children_user - start.children_system
+    return end.elapsed - start.elapsed, used
 
 
 def main() -> int:
@@ -52,8 +55,12 @@ def main() -> int:
         for name, climb in zip("abcd", (0.57, 0.54, 0.53, 0.5), strict=True):
             command.append(path := Path(folder, f"{name}.json"))
             write_record(path, made_up_run(name, climb))
-        seconds = statistics.median(timed(command) for _ in range(TIMINGS))
-    print(f"4 runs of {CRITERIA:,} criteria: {seconds:.2f} s (target: under {TARGET_SECONDS} s)")
+        timings = [timed(command) for _ in range(TIMINGS)]
+    seconds, used = map(statistics.median, zip(*timings, strict=True))
+    print(
+        f"4 runs of {CRITERIA:,} criteria: {seconds:.2f} s, {used:.2f} s of processor time "
+        f"(target: under {TARGET_SECONDS} s)"
+    )
     return int(seconds >= TARGET_SECONDS)
 
 

@@ -112,5 +112,5 @@ def _too_small(pairs: Sequence[Pair]) -> Iterator[str]:
     if pairs and (units := max(pair.units for pair in pairs)) < needed:
         yield (
             f"No difference could have been significant: with {text.count(len(pairs), 'pair')} "
-            f"that takes {needed} tasks or families, and there are {units}."
+            f"that takes {needed} tasks or families, and the runs share {units}."
         )

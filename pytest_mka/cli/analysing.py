@@ -107,8 +107,9 @@ def show(args: argparse.Namespace, content: dict[str, Any], lines: Iterable[str]
 
 
 def emit(output: str) -> int:
+    encoding = sys.stdout.encoding or "utf-8"
     try:
-        print(output, end="", flush=True)
+        print(output.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
     except BrokenPipeError:
         # A reader such as `head` has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -45,7 +45,7 @@ def _caveats(found: Agreement) -> Iterator[str]:
     if left_out := describe_left_out(found.left_out):
         yield f"Left out: {left_out}."
     if why := next((t.why_no_interval for t in (found, *found.by_weight) if t.why_no_interval), ""):
-        yield f"Where there is no interval: {why}."
+        yield f"A row has no interval: {why}."
     if any(tally.items and tally.kappa is None for tally in found.by_weight):
         yield "Kappa is undefined where both sides give one and the same answer throughout."
     yield from found.notes

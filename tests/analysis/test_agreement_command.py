@@ -99,7 +99,7 @@ def test_labels_go_with_their_repeat():
         "met\trater\ttask\tcriterion\nTRUE\tZoë\tt\ta\n0\t\tt\tb\n\t\tt\tc\n".encode("utf-16"),
         "\ufeffReview\n\nTask ID,Criterion ID,Reviewer,Met (Y/N)\nt, a ,Zoë, pass\n,,,\n"
         "t,b,Zoë,Fail.\nt,c\nTotal,,,1\n",
-        "task,criterion,rater,met,repeat\nt,a,Zoë,1.0,1.0\nt,b,Zoë,not met,r1\nt,c,Zoë,?,\n",
+        "task,criterion,rater,met,repeat\nt,a,Zoë,1.0,１.0\nt,b,Zoë,not met,r1\nt,c,Zoë,?,\n",
     ],
 )
 def test_labels_are_read_as_people_save_them(mka, content):

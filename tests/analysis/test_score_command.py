@@ -7,6 +7,7 @@ import pytest
 
 from analysis.made_up import repeated, run, saved, scoring, verdict
 from pytest_mka.analysis import reliability, score
+from pytest_mka.cli import main
 
 HERE = Path()
 
@@ -126,6 +127,14 @@ def test_text_cannot_steer_the_terminal(mka):
     one, other = saved(run("\x1b[2J", rows), HERE, "one"), saved(run("b", rows[:1]), HERE)
 
     assert "\x1b" not in mka("score", one) + mka("compare", one, other) + mka("score", one, "--csv")
+
+
+def test_a_terminal_without_unicode_gets_the_rest_spelled_out(tmp_path, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr("sys.stdout", terminal)
+
+    assert main(["score", str(saved(scoring("Zoë", [50]), tmp_path))]) == 0
+    assert terminal.buffer.getvalue().startswith(rb"Zo\xeb: 1 task")
 
 
 def file_of(*verdicts, **more):
