@@ -1,0 +1,95 @@
+"""The Stirrup harness as an agent: its loop, prompts and tools, on our sandbox and model layer.
+
+Stirrup is optional and slow to import, so this module imports none of it.
+"""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from importlib import metadata
+from typing import Any
+
+from pytest_mka import text
+from pytest_mka.agents.finish import deliverables
+from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
+from pytest_mka.errors import SettingsError, writing
+from pytest_mka.folders import authors_files
+from pytest_mka.loop.conversation import Allowance
+from pytest_mka.models.client import Client
+from pytest_mka.sandbox.base import Room, SandboxKind
+from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.store.files import RESTORE, Damaged
+from pytest_mka.tasks.task import Task
+
+VERSION = "0.2.1"
+"""That of the published runs. Resuming replays its loop, so no other will do."""
+_INSTALL = "`pip install '.[stirrup]'` in pytest-mka's folder"
+_SEARCH_KEY = "BRAVE_API_KEY"
+
+
+@dataclass(frozen=True)
+class StirrupAgent:
+    client: Client
+    sandboxes: SandboxKind
+    allowance: Allowance
+    vision: bool
+    web: bool
+
+    @property
+    def identity(self) -> Mapping[str, Any]:
+        return {
+            "name": "stirrup",
+            "version": VERSION,
+            "model": self.client.spec.identity,
+            "tools": [
+                "code_exec",
+                *["view_image"] * self.vision,
+                *["fetch_web_page", "web_search"] * self.web,
+                "finish",
+            ],
+            "web": self.web,
+            "limits": asdict(self.allowance) | asdict(self.sandboxes.resources),
+            "isolated": self.sandboxes.isolated,
+            "instructions": text.digest(INSTRUCTIONS),
+        }
+
+    def missing(self) -> str | None:
+        """What keeps it from working, and the cure."""
+        try:
+            installed = metadata.version("stirrup")
+        except metadata.PackageNotFoundError:
+            python = "{}.{}".format(*sys.version_info)
+            return (
+                f"Stirrup is not installed. It needs Python 3.12 or later (this is {python}); "
+                f"with that, run {_INSTALL}."
+            )
+        if installed != VERSION:
+            return f"Stirrup {VERSION} is needed, and {installed} is installed. Run {_INSTALL}."
+        if self.web and not os.environ.get(_SEARCH_KEY, "").strip():
+            return f"--mka-web needs a Brave Search key. Run `export {_SEARCH_KEY}=...`."
+        return None
+
+    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
+        return {}
+
+    def work(self, task: Task, folder: AttemptFolder) -> Work:
+        if problem := self.missing():
+            raise SettingsError(problem)
+        from pytest_mka.agents.stirrup.session import run_session
+
+        room = Room(folder.room, read_only={"input": authors_files(task.input_folder)})
+        transcript = folder.transcript()
+        if not transcript.entries:
+            with writing(room.folder):
+                (room.workspace / "output").mkdir(parents=True, exist_ok=True)
+        elif not room.workspace.is_dir():
+            raise Damaged(room.workspace, f"the agent's files are gone. {RESTORE}")
+        with self.sandboxes.open(room) as sandbox:
+            ending, finish = run_session(self, task.prompt, sandbox, transcript)
+        if finish:
+            answer, files = finish.reason, named_files(sandbox, finish.paths)
+        else:
+            said = [r.text for r in transcript.replies if not r.calls and r.text.strip()]
+            answer, files = said[-1] if said else "", deliverables(sandbox, (), salvage=True)
+        return Work(answer, files, ending, transcript.spend)
