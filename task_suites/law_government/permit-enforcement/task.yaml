@@ -17,7 +17,8 @@ prompt: |
     counts and measurements), the photograph or plan that shows it, and whether it was breached.
     Account for each gully, and for each unsheeted skip by its colour.
   - Tabulate the breaches, with the points, the action required and the date to comply for each.
-    Say which entries in the compliance history count and which do not, and why.
+    For each entry in the compliance history, say whether it would double the points for a new
+    breach of its condition, and why.
   - Answer the operator's two points, and state its right of review.
   - Name any evidence that you set aside, and say why.
   - Reproduce, with captions, the photographs that best show the stockpile's height and where oil
@@ -250,7 +251,8 @@ rubric:
   target: [.docx]
 - id: action-4-4
   text: The memo requires an action that cures the breach of condition 4.4.
-  reference: 'To this effect: Stop the leak, and clean the spill and the drain'
+  reference: 'Any action that ends the breach. For example: Stop the leak, and clean the spill and
+    the drain'
   weight: 1
   split: regression
   target: [.docx]
@@ -268,13 +270,14 @@ rubric:
   target: [.docx]
 - id: action-4-5
   text: The memo requires an action that cures the breach of condition 4.5.
-  reference: 'To this effect: Sheet or empty every loaded skip'
+  reference: 'Any action that ends the breach. For example: Sheet or empty every loaded skip'
   weight: 1
   split: regression
   target: [.docx]
 - id: history-repeat
   text: The memo identifies the one history entry that can double a score.
-  reference: The confirmed breach of condition 4.1 within the last 12 months
+  reference: The confirmed breach of condition 4.1 within the last 12 months. The memo may add that
+    it doubles nothing
   weight: 2
   split: regression
   target: [.docx]

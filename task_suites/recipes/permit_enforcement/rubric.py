@@ -30,7 +30,8 @@ quoting permit {PERMIT}.
   counts and measurements), the photograph or plan that shows it, and whether it was breached.
   Account for each gully, and for each unsheeted skip by its colour.
 - Tabulate the breaches, with the points, the action required and the date to comply for each.
-  Say which entries in the compliance history count and which do not, and why.
+  For each entry in the compliance history, say whether it would double the points for a new
+  breach of its condition, and why.
 - Answer the operator's two points, and state its right of review.
 - Name any evidence that you set aside, and say why.
 - Reproduce, with captions, the photographs that best show the stockpile's height and where oil
@@ -218,13 +219,14 @@ def _scoring(case: Case) -> Iterator[Criterion]:
             criterion_id("action", breach),
             1,
             f"The memo requires an action that cures {name}.",
-            f"To this effect: {breach.remedy}",
+            f"Any action that ends the breach. For example: {breach.remedy}",
         )
     yield stated(
         "history-repeat",
         2,
         "The memo identifies the one history entry that can double a score.",
-        f"The confirmed breach of condition {case.repeated.number} within the last 12 months",
+        f"The confirmed breach of condition {case.repeated.number} within the last 12 months"
+        + ("" if case.repeated in case.breaches else ". The memo may add that it doubles nothing"),
     )
     yield stated(
         "history-lapsed",
