@@ -1,23 +1,11 @@
-"""Run a task's build.py, and lay out the folder that it fills."""
+"""Lay out the folder that a task's build.py fills."""
 
-import runpy
 import shutil
 from pathlib import Path
 
 
 class BuildError(Exception):
     """A task cannot be built; the message says what to do."""
-
-
-def build_task(task: Path, seed: int, folder: Path) -> None:
-    """Build the variant `seed` of `task` in `folder`, which may be the task's own."""
-    program = task / "build.py"
-    if not program.is_file():
-        raise BuildError(f"{task} has no build.py. Name the folder of one task.")
-    occupied = folder.exists() and (folder.is_file() or any(folder.iterdir()))
-    if occupied and not folder.samefile(task):
-        raise BuildError(f"{folder} already holds something. Name a new or empty folder.")
-    runpy.run_path(str(program))["build"](seed, folder)
 
 
 def prepare(folder: Path, source: Path) -> tuple[Path, Path]:
