@@ -374,8 +374,8 @@ rubric:
   target: [answer]
   tags: [visual]
 - id: reply-old-slides
-  text: The reply sets aside the 2026 slides.
-  reference: They describe the old board
+  text: The reply sets aside the old lab briefing.
+  reference: lab_briefing.pptx, the 2026 slides, whose R2 and R5 are those of the old board
   weight: 1
   split: regression
   target: [answer]

@@ -243,7 +243,8 @@ def _quiz_and_reply(case: Case) -> Iterator[Criterion]:
     reply = ("answer",)
     adopted = f"{verdict(case)}. It must be the conclusion adopted."
     yield seen("reply-clips", "The reply says whether the output clips.", adopted, 5, target=reply)
-    text, reference = "The reply sets aside the 2026 slides.", "They describe the old board"
+    text = "The reply sets aside the old lab briefing."
+    reference = "lab_briefing.pptx, the 2026 slides, whose R2 and R5 are those of the old board"
     yield plain("reply-old-slides", text, reference, 1, target=reply)
     text = "The reply says that the capture needed correcting."
     reference = f"The screen does not allow for the ×{PROBE} probe"

@@ -14,14 +14,14 @@ prompt: |
   - The impact: how long it lasted, how many requests were made and how many failed in that time,
     and the worst interval and its failure rate. Draw your own chart of the failure rate, with axis
     titles and with the start and end marked.
-  - The cause, with a diagram of the path from the change to checkout, and why you rule out each
-    other change that was reverted.
+  - The cause, with a diagram of the path from the change to checkout, the state of each
+    database, and why you rule out each other change that was reverted.
   - A timeline of the changes, the page and the response, and how the page did against its target.
   - The error budget: its size, the failures already booked, the share now spent, and what that
     means for releases.
   - A table of actions.
-  - Your sources: which diagram you used, any times that you converted, and which figures are
-    estimates.
+  - Your sources: which version of the architecture diagram you used, any times that you converted,
+    and which figures are estimates.
 
   Our tracker reads four tags, each as <meta name="..." content="...">:
   - incident-severity: SEV1, SEV2 or SEV3.
@@ -217,7 +217,7 @@ rubric:
   tags: [visual]
 - id: source-diagram
   text: The review says which architecture diagram it used.
-  reference: Version 12, of 3 May 2027
+  reference: Version 12, of 3 May 2027; the number or the date is enough
   weight: 2
   split: regression
   target: [.html]
