@@ -26,11 +26,9 @@ class ConvertedWorkbook(Converted):
 
     def steps(self) -> list[str]:
         drawing = [f"print|pages.pdf|{limits.PRINTED_CELLS}"]
-        results = [
-            "recalculate",
-            f"save|results.xlsx|{_XLSX}",
-            f"display|shown|{limits.DISPLAYED_CELLS}",
-        ]
+        results = [f"display|shown|{limits.DISPLAYED_CELLS}"]
+        if not self._is_xlsx or self.plan.has_formulas:
+            results = ["recalculate", f"save|results.xlsx|{_XLSX}", *results]
         if not self._is_xlsx:
             return [f"save|modern.xlsx|{_XLSX}", *drawing, *results]
         sheets = range(min(len(self.plan.sheets), _SHEETS_DRAWN_AHEAD))
@@ -101,8 +99,9 @@ class ConvertedWorkbook(Converted):
             )
             for sheet in book.sheets
         ]
-        unknown = sum(not cell.known for sheet in book.sheets for cell in sheet.cells.values())
-        return Plan(sheets, trust.was_calculated, unknown)
+        computed = [c for sheet in book.sheets for c in sheet.cells.values() if c.is_computed]
+        unknown = sum(not cell.known for cell in computed)
+        return Plan(sheets, trust.was_calculated, unknown, has_formulas=bool(computed))
 
 
 def _range_step(view: View) -> str:

@@ -36,6 +36,7 @@ class Plan:
     sheets: list[SheetPlan]
     was_calculated: bool
     unknown_cells: int
+    has_formulas: bool
 
     def locate(self, name: str | None, cells: str | None) -> View:
         if cells and "!" in cells:

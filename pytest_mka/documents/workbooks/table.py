@@ -95,7 +95,7 @@ class Table(Text):
     def select(self, selection: Selection) -> Iterator[Part]:
         if selection.range is None:
             return super().select(Selection(selection.pages))
-        plan = Plan([SheetPlan(self._title, True, False, [])], True, 0)
+        plan = Plan([SheetPlan(self._title, True, False, [])], True, 0, False)
         area = plan.locate(selection.sheet, selection.range).cells or EVERYWHERE
         rows = islice(enumerate(self._rows(self._delimiter), 1), area.top - 1, area.bottom)
         lines = [
