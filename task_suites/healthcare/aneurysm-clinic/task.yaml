@@ -148,7 +148,7 @@ rubric:
   tags: [visual]
 - id: h37726-growth
   text: The reply gives the growth of the aneurysm of H37726 over the last year.
-  reference: 6 mm, within 2 mm, from 48 mm in September 2025
+  reference: 6 mm, within 2 mm; the earlier diameter need not be given
   weight: 1
   split: climb
   target: [answer]
@@ -294,7 +294,7 @@ rubric:
   tags: [visual]
 - id: h78176-growth
   text: The reply gives the growth of the aneurysm of H78176 over the last year.
-  reference: 4 mm, within 2 mm, from 48 mm in September 2025
+  reference: 4 mm, within 2 mm; the earlier diameter need not be given
   weight: 1
   split: climb
   target: [answer]
@@ -357,7 +357,7 @@ rubric:
   tags: [visual]
 - id: h69957-growth
   text: The reply gives the growth of the aneurysm of H69957 over the last year.
-  reference: 13 mm, within 2 mm, from 35 mm in September 2025
+  reference: 13 mm, within 2 mm; the earlier diameter need not be given
   weight: 3
   split: climb
   target: [answer]

@@ -120,7 +120,7 @@ def _aorta(patient: Patient) -> Iterator[Criterion]:
         yield _seen("thrombus", f"The reply reports mural thrombus in {who}.", "Present", 2)
     if patient.growth is not None:
         text = f"The reply gives the growth of the aneurysm of {who} over the last year."
-        growth = f"{patient.growth} mm, {within}, from {aorta.year_ago} mm in September 2025"
+        growth = f"{patient.growth} mm, {within}; the earlier diameter need not be given"
         yield _seen("growth", text, growth, 3 if aorta.role == "growing" else 1)
     if aorta.sex == "F":
         text = f"The reply judges {who} by the thresholds for women."

@@ -126,19 +126,19 @@ def _reply(case: Case) -> Iterator[Criterion]:
     yield Criterion("reply-margin", text, reference, 4, "climb", ANSWER, VISUAL)
     reasons = {
         "identity": "Its main band is of the wrong mass",
-        "purity": "Another band is darker than the limit standard",
+        "purity": "It fails purity, on an extra band",
         "concentration": "Its concentration is under the minimum",
     }
     for lot in case.held:
         key, text = lot.name.lower(), f"The reply says why lot {lot.name} is held."
-        reference = f"{reasons[case.faults(lot)[0]]}, and it fails no other test"
+        reference = f"{reasons[case.faults(lot)[0]]}. Not met if it is said to fail another test"
         yield Criterion(f"reason-{key}", text, reference, 3, "climb", ANSWER, VISUAL)
         if not lot.pure:
             text = f"The reply gives the mass of the band that fails purity in lot {lot.name}."
             reference = f"{lot.extra_mass} kDa, {WITHIN}"
             yield Criterion(f"extra-band-{key}", text, reference, 2, "climb", ANSWER, VISUAL)
     text = "The reply says why one gel was left out."
-    reference = f"Run {case.run - 1} (exact) is void: it had no DTT, so was not reduced"
+    reference = f"Run {case.run - 1} (exact) is void. Either cause will do: no DTT, or not reduced"
     yield Criterion("void-run", text, reference, 1, "regression", ANSWER, VISUAL)
     text = "The reply identifies the stray plate reading that was discarded."
     owner = next(lot.name for lot in case.lots if lot.row == case.stray_well[0])

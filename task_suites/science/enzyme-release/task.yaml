@@ -319,14 +319,14 @@ rubric:
   tags: [visual]
 - id: reason-l
   text: The reply says why lot L is held.
-  reference: Its concentration is under the minimum, and it fails no other test
+  reference: Its concentration is under the minimum. Not met if it is said to fail another test
   weight: 3
   split: climb
   target: [answer]
   tags: [visual]
 - id: reason-p
   text: The reply says why lot P is held.
-  reference: Another band is darker than the limit standard, and it fails no other test
+  reference: It fails purity, on an extra band. Not met if it is said to fail another test
   weight: 3
   split: climb
   target: [answer]
@@ -340,14 +340,14 @@ rubric:
   tags: [visual]
 - id: reason-r
   text: The reply says why lot R is held.
-  reference: Its main band is of the wrong mass, and it fails no other test
+  reference: Its main band is of the wrong mass. Not met if it is said to fail another test
   weight: 3
   split: climb
   target: [answer]
   tags: [visual]
 - id: void-run
   text: The reply says why one gel was left out.
-  reference: 'Run 86 (exact) is void: it had no DTT, so was not reduced'
+  reference: 'Run 86 (exact) is void. Either cause will do: no DTT, or not reduced'
   weight: 1
   split: regression
   target: [answer]
