@@ -15,6 +15,7 @@ class FileError(MkaError):
 
     def __init__(self, file: Path, problem: str, place: str | None = None) -> None:
         super().__init__(f"{file}, {place}: {problem}" if place else f"{file}: {problem}")
+        self.file, self.place, self.problem = file, place, problem
 
 
 class SettingsError(MkaError):

@@ -109,6 +109,8 @@ class AttemptSummary(Spend, _Attempted):
     folder: str | None = None
     """Relative to the store."""
     files: tuple[str, ...] = ()
+    digest: str | None = None
+    """Of the answer and the files."""
     flags: tuple[str, ...] = ()
 
 

@@ -28,7 +28,7 @@ def criteria(number: int) -> str:
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.3g} s"
-    return f"{seconds / 60:.1f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+    return f"{seconds / 60:.1f} min" if seconds < 5400 else f"{round(seconds / 3600, 1):g} h"
 
 
 def size(number: float) -> str:

@@ -23,8 +23,8 @@ FINISH = ToolSchema(
             "files": {
                 "type": "array",
                 "items": {"type": "string"},
-                "description": "The files or folders in output/ to hand in. "
-                "If you name none, all of output/ is handed in.",
+                "description": "The files or folders to hand in, such as output/memo.docx. "
+                "An empty list hands in all of output/.",
             },
         },
         {},

@@ -47,9 +47,9 @@ def is_graded(verdict: Verdict) -> bool:
 
 
 def work_marks(results: Results) -> dict[AttemptId, str]:
-    """What tells one submission from another. No two attempts by a model take the same time."""
+    """What tells one submission from another. Other tools' results have no digest of it."""
     return {
-        (a.task, a.repeat): digest(a.files, a.turns, a.seconds if a.turns else None)
+        (a.task, a.repeat): a.digest or digest(a.files, a.turns, a.seconds if a.turns else None)
         for a in results.attempts
     }
 

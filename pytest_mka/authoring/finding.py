@@ -37,16 +37,10 @@ class Finding:
         return cls(rule, criterion.file or task.file, criterion.place, criterion.id, cause, cure)
 
     @classmethod
-    def from_error(cls, rule: Rule, folder: Path, error: FileError) -> Self:
-        """An error about a file in this folder reads `FILE, PLACE: CAUSE. CURE`."""
-        start = "" if folder == Path() else f"(?:{re.escape(str(folder))})?"
-        place = r"(?:line|row) \d+|sheet .*? row \d+|'.*?'"
-        parts = re.match(
-            rf"({start}.*?)(?:, ({place}))?: (.*?\.)(?: ([A-Z].*))?$", str(error), re.S
-        )
-        if parts is None:
-            return cls(rule, folder, None, None, str(error), "")
-        return cls(rule, Path(parts[1]), parts[2], None, parts[3], parts[4] or "")
+    def from_error(cls, rule: Rule, error: FileError) -> Self:
+        """Its first sentence is the cause."""
+        cause, *cure = re.split(r"(?<=\.) (?=[A-Z])", error.problem, maxsplit=1)
+        return cls(rule, error.file, error.place, None, cause, "".join(cure))
 
     def __str__(self) -> str:
         where = f"{self.file}, {self.place}" if self.place else self.file

@@ -1,6 +1,7 @@
 """The `mka` command. Each module here that has `add_command` is a subcommand."""
 
 import argparse
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,9 @@ from pytest_mka.text import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that lacks a character is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     args, others = parser.parse_known_args(argv)
     if "pytest_options" in args:

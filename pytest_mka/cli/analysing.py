@@ -1,17 +1,16 @@
 """What the analysis commands share: their options, their runs and their output."""
 
 import argparse
-import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pytest_mka import text
 from pytest_mka.errors import FileError
+from pytest_mka.memory import without_collector
 
 if TYPE_CHECKING:
     from pytest_mka.results import Results
@@ -34,18 +33,8 @@ def add_analysis(
         "or mka-results",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with every list in full")
-    parser.set_defaults(run=_without_collector()(run))
+    parser.set_defaults(run=without_collector()(run))
     return parser
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Verdicts form no cycles. Searching them for garbage slows a command by a third."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def add_all_option(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:

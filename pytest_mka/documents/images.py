@@ -38,6 +38,8 @@ class Raster(Document):
             caption += f". The crop covers x {left} to {right}, y {top} to {bottom}"
         smallest = _SMALLEST_VIEW if crop == WHOLE else _SMALLEST_CROP
         image = _fitted(frame, smallest, limits.VIEW_PIXELS)
+        if image.size != frame.size:
+            caption += f". It is shown at {image.width / frame.width:.3g} times its size"
         return Picture(image, ". ".join([caption, *self._frames.remarks]) + ".")
 
     def describe(self) -> Description:

@@ -82,6 +82,7 @@ class Plan:
         criteria = [criterion for criterion in unit.criteria if run.judges.can_judge(criterion)]
         folder = run.attempt_folder(unit.task, unit.repeat)
         try:
+            run.refuse_missing_inputs(unit.task)
             attempt = None if run.settings.fresh else folder.load()
             judging = attempt and Judging(run.judges, unit.checks, attempt)
         except FileError:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.builtin import BuiltinAgent
+from pytest_mka.agents.ready_made import ReadyMade
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.documents.errors import DocumentError
 from pytest_mka.errors import FileError, MkaError, RunStopped
@@ -79,6 +80,14 @@ class Run:
         """No agent is paid for work that nothing would look at."""
         return unit.has_own_tests or any(map(self.judges.can_judge, unit.criteria))
 
+    def refuse_missing_inputs(self, task: Task) -> None:
+        if task.missing_inputs and not isinstance(self.agent, ReadyMade):
+            raise FileError(
+                task.file,
+                f"it lacks the input {task.missing_inputs[0]!r}, so it is for grading only. "
+                "Import it again with its files, or use --mka-submissions.",
+            )
+
     def attempt_folder(self, task: Task, repeat: int) -> AttemptFolder:
         return self.folder.attempt(task.id, repeat, digest(self._shaped_by(task, repeat)))
 
@@ -88,6 +97,7 @@ class Run:
             folder = self.attempt_folder(task, repeat)
             with self.folder.lock(task.id, repeat):
                 if (attempt := folder.load()) is None:
+                    self.refuse_missing_inputs(task)
                     folder.begin(task.id, self._shaped_by(task, repeat))
                     self.ledger.announce(task.id, repeat, "agent", folder.transcript().spend)
                     attempt = folder.finish(self.agent.work(task, folder))
@@ -132,6 +142,7 @@ class Run:
             grader=grader.spend(folder) if grader else None,
             folder=folder.path.relative_to(self.folder.store).as_posix(),
             files=tuple(attempt.files) if attempt else (),
+            digest=attempt.digest if attempt else None,
             flags=BallotBook(folder).flags,
         )
 

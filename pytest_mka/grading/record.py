@@ -95,6 +95,7 @@ class Recorder:
             {self._keys[ballot.criterion]: ballot for ballot in ballots if ballot not in held},
             _reported(arguments.tampering),
         )
+        notes.insert(0, f"Recorded {len(ballots) - len(held)}.")
         notes += [_question(ballot) for ballot in held]
         notes.append(self.reminder() if self.missing else "Every criterion has a verdict.")
         return ToolResult(

@@ -60,7 +60,9 @@ class SubmittedFile:
     @cached_property
     def page_count(self) -> int:
         """Pages, slides or frames, as rendered."""
-        return int(self._facts(self.name, "pages")["pages"])
+        if (pages := self._facts(self.name, "pages")["pages"]) is None:
+            raise RendererFault(f"{self.name} is too large for us to print")
+        return int(pages)
 
     def json(self, *keys: str | int) -> Any:
         """The parsed file, or the value that these keys and indexes lead to."""

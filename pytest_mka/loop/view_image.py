@@ -15,7 +15,7 @@ from pytest_mka.store.transcript import Transcript
 VIEW_IMAGE = ToolSchema(
     "view_image",
     "Look at a picture, or at one page of a PDF, document, deck, workbook or HTML file. "
-    "To see small detail, look again with `crop`: that part is drawn anew at full resolution.",
+    "To see small detail, look again with `crop`: that part is shown at the file's full detail.",
     object_schema(
         {"path": {"type": "string"}},
         {

@@ -59,7 +59,7 @@ class LiveView:
                 if screen.has_panel:
                     screen.show(self._progress.panel(time.time(), screen.size.lines // 2))
                 else:
-                    self._log(self._progress.totals(time.time()))
+                    self._log(self._progress.line(time.time()))
 
     def _log(self, line: str) -> None:
         self._writer.line(("\n" if self._writer.width_of_current_line else "") + f"mka: {line}")

@@ -48,7 +48,7 @@ class Progress:
         activity.ended = now
         is_scored = not unscored_attempts(verdicts)
         score = f"WSR {percent(mean_wsr(verdicts, 'overall'))}" if is_scored else "no score"
-        spent = f"{text.duration(round(activity.seconds(now)))}, {dollars(activity.cost)}"
+        spent = f"{text.duration(round(activity.seconds(now)))}, cost {dollars(activity.cost)}"
         return f"[{len(self._done)}/{self._total}] {_name(attempt)}: {score}, {spent}"
 
     def totals(self, now: float) -> str:
@@ -60,6 +60,11 @@ class Progress:
             f"cost {dollars(spent)}",
         ]
         return ", ".join(parts) + self._estimate(now)
+
+    def line(self, now: float) -> str:
+        """For a log, which has no room for a panel."""
+        at_work = [f"{_name(name)} ({a.phase}, turn {a.turn})" for name, a in self._running.items()]
+        return "; ".join([self.totals(now), *at_work[:3]])
 
     def panel(self, now: float, height: int) -> list[str]:
         running = list(self._running.items())

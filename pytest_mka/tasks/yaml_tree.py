@@ -17,7 +17,8 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PROSE = ("title", "prompt", "text", "reference", "fault")
 
 
-@dataclass(frozen=True)
+# Not frozen, which would double the time to read a large suite.
+@dataclass(slots=True)
 class Node:
     file: Path
     line: int
@@ -100,7 +101,7 @@ class _Builder:
 
     def document(self) -> Node:
         documents = [
-            self._node(next(self._events), depth=0)
+            self._node(root := next(self._events), 0, _line(root))
             for event in self._events
             if isinstance(event, yaml.DocumentStartEvent)
         ]
@@ -109,20 +110,20 @@ class _Builder:
             raise others[0].error("a second YAML document. Keep one task to a file.")
         return first
 
-    def _node(self, event: Any, depth: int) -> Node:
-        here = Node(self._path, event.start_mark.line + 1, "")
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(here, str(event.anchor))
-        if depth > limits.YAML_DEPTH:
-            raise here.error(f"nested more than {limits.YAML_DEPTH} deep. Flatten it.")
+    def _node(self, event: Any, depth: int, line: int) -> Node:
+        """A value counts as being on its key's line."""
+        node = Node(self._path, line, "")
         if isinstance(event, yaml.ScalarEvent):
-            is_null = not event.style and event.value in ("~", "null")
-            value = "" if is_null else event.value
-            node = Node(here.file, here.line, value, event.style in ("'", '"'), self._lost(event))
+            node.value = event.value if event.style or event.value not in ("~", "null") else ""
+            node.is_quoted, node.lost = event.style in ("'", '"'), self._lost(event)
+        elif isinstance(event, yaml.AliasEvent):
+            return replace(self._alias(node, str(event.anchor)), line=line)
+        elif depth > limits.YAML_DEPTH:
+            raise node.error(f"nested more than {limits.YAML_DEPTH} deep. Flatten it.")
         elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node(here.file, here.line, list(self._children(depth)))
+            node.value = [self._node(item, depth + 1, _line(item)) for item in self._children()]
         else:
-            node = Node(here.file, here.line, self._pairs(depth))
+            node.value = self._pairs(depth)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
@@ -133,7 +134,8 @@ class _Builder:
         if scalar.style:
             found = None if scalar.value else re.match(r"(>\d)", self._after(scalar.start_mark))
         else:
-            found = re.match(r"\s+(#[^\s#]+)", self._after(scalar.end_mark))
+            rest = self._after(scalar.end_mark)
+            found = re.match(r"\s+(#[^\s#]+)", rest) if rest else None
         return found[1] if found else ""
 
     def _after(self, mark: Any) -> str:
@@ -147,19 +149,25 @@ class _Builder:
             raise here.error(f"nothing above is named &{anchor}. If *{anchor} is text, quote it.")
         return self._anchors[anchor]
 
-    def _children(self, depth: int) -> Iterator[Node]:
+    def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield self._node(event, depth + 1)
+            yield event
 
     def _pairs(self, depth: int) -> dict[str, Node]:
         pairs: dict[str, Node] = {}
-        children = self._children(depth)
-        for key, value in zip(children, children, strict=True):
-            name = key.text("key")
+        for key in self._children():
+            line = _line(key)
+            is_plain = isinstance(key, yaml.ScalarEvent)
+            name = key.value if is_plain else self._node(key, depth + 1, line).text("key")
             if name in pairs:
-                raise key.error(f"{name!r} is already set on {pairs[name].place}. Keep one.")
-            pairs[name] = replace(value, line=key.line)
+                problem = f"{name!r} is already set on {pairs[name].place}. Keep one."
+                raise FileError(self._path, problem, f"line {line}")
+            pairs[name] = self._node(next(self._events), depth + 1, line)
         if "<<" in pairs and isinstance(merged := pairs["<<"].value, dict):
             del pairs["<<"]
             return merged | pairs
         return pairs
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

@@ -15,7 +15,7 @@ def test_it_starts_from_the_brief_and_the_paths_only(project):
     [seen] = project.agent.requests
     assert seen.prompts == ["Do finance/beam.\n\nFiles:\ninput/a b.csv\ninput/scans/p1.txt"]
     assert seen.tools == ["shell", "view_image", "finish"]
-    for listed in ("250 turns", "8.0 h", "pandas", "rasterio", "soffice", "tesseract", "Carlito"):
+    for listed in ("250 turns", "8 h", "pandas", "rasterio", "soffice", "tesseract", "Carlito"):
         assert listed in seen.system
 
 

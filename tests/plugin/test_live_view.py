@@ -89,8 +89,8 @@ def test_a_log_gets_a_line_now_and_then_and_one_for_each_task(project, monkeypat
     result = project.run()
     result.stdout.fnmatch_lines(
         [
-            "mka: 0 of 1 done, 1 running, * s, cost $*",
-            "mka: [[]1/1] finance/beam: WSR 50.0%, *, $0.0*",
+            "mka: 0 of 1 done, 1 running, * s, cost $*; finance/beam (agent, turn 1)",
+            "mka: [[]1/1] finance/beam: WSR 50.0%, *, cost $0.0*",
         ]
     )
     assert "\x1b" not in result.stdout.str()

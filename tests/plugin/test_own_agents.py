@@ -208,3 +208,13 @@ def test_an_own_test_runs_alone_and_is_skipped_without_an_agent(project):
     project.run("suite/finance/beam/test_memo.py").assert_outcomes(passed=1)
     assert (len(project.agent.requests), project.grader.requests) == (1, [])
     project.pytester.runpytest("-k", "memo").assert_outcomes(skipped=1, deselected=3)
+
+
+def test_a_task_that_lacks_its_inputs_is_only_graded(project):
+    project.task(missing_inputs=["plan.pdf"])
+    result = project.run()
+    result.assert_outcomes(errors=3)
+    result.stdout.fnmatch_lines(["*lacks the input 'plan.pdf', so it is for grading only*"])
+    assert project.agent.requests == []
+    write(project.path, {"work/finance/beam/answer.md": "12 m"})
+    project.run("--mka-submissions=work").assert_outcomes(passed=3)

@@ -45,7 +45,7 @@ def lint(files: Sequence[Path]) -> Iterator[Finding]:
             yield from _findings(task)
             read_twins(task)
         except FileError as error:
-            yield Finding.from_error("invalid", file.parent, error)
+            yield Finding.from_error("invalid", error)
 
 
 def _findings(task: Task) -> list[Finding]:
@@ -79,4 +79,4 @@ def _hollow_inputs(task: Task, inputs: Sequence[Path]) -> Iterator[Finding]:
         try:
             refuse_placeholders({path.name: path})
         except FileError as error:
-            yield Finding.from_error("missing-input", task.file.parent, error)
+            yield Finding.from_error("missing-input", error)

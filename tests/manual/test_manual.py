@@ -1,0 +1,108 @@
+"""The manual's examples run, and it leaves out no option, hook or command."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import pytest_mka
+from harness.project import drawing, write
+from pytest_mka import cli, hookspecs, limits
+from pytest_mka.documents import limits as document_limits
+from pytest_mka.plugin.options import OPTIONS
+from pytest_mka.results import Results
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "task_suites/README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text()
+
+
+def blocks(text):
+    return re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def commands(block):
+    lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", "").splitlines())
+    return [words for words in lines if words[:1] in (["pytest"], ["mka"])]
+
+
+def follow(project, text):
+    """Write each block that names its file, and run each command."""
+    ran = 0
+    for language, block in blocks(text):
+        if named := re.match(r"# (\S+\.\w+)\n", block):
+            write(project.path, {named[1]: block[named.end() :]})
+        for program, *arguments in commands(block) if language == "sh" else ():
+            if program == "mka":
+                assert cli.main(arguments) == 0, arguments
+            else:
+                urls = project.arguments()[1], project.arguments()[3]
+                assert project.pytester.runpytest(*arguments, *urls).ret == 0, arguments
+            ran += 1
+    return ran
+
+
+def test_every_option_hook_command_and_public_name_is_documented():
+    table = page("running.md").partition("## Options")[2]
+    assert [name for name in OPTIONS if f"`--mka-{name}`" not in table] == []
+    hooks = [name for name in vars(hookspecs) if name.startswith("pytest_mka")]
+    assert [name for name in hooks if name not in page("agents.md")] == []
+    [choices] = [action.choices for action in cli._parser()._actions if action.choices]
+    assert [name for name in choices if f"mka {name}" not in MANUAL] == []
+    assert [name for name in pytest_mka.__all__ if name not in MANUAL] == []
+
+
+def test_no_page_names_an_option_that_is_gone():
+    assert set(re.findall(r"--mka-([a-z-]+[a-z])", MANUAL)) <= {*OPTIONS, "doctor"}
+
+
+def test_every_limit_is_in_the_table():
+    names = [
+        name for module in (limits, document_limits) for name in vars(module) if name.isupper()
+    ]
+    listed = {"MB", "MEGABYTE", *re.findall(r"[A-Z_]{4,}", page("limits.md"))}
+    assert [name for name in names if name not in listed] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_links_lead_somewhere_and_mka_commands_parse(path):
+    text = path.read_text()
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+    for language, block in blocks(text):
+        for program, *arguments in commands(block) if language == "sh" else ():
+            if program == "mka":
+                args, others = cli._parser().parse_known_args(arguments)
+                assert "pytest_options" in args or not others
+
+
+def test_the_examples_on_writing_tasks(project):
+    assert follow(project, page("tasks.md").partition("## MKA's public tasks")[0]) >= 3
+
+
+@pytest.mark.parametrize("name", ["running.md", "agents.md"])
+def test_the_examples_on_running(project, name):
+    for task in ("finance/covenant-model", "science/gel"):
+        drawing(project.task(task) / "input/plan.png")
+    (project.path / "suite").rename(project.path / "task_suites")
+    write(project.path, {"agent.sh": "echo Done."})
+    assert follow(project, page(name)) >= 2
+
+
+def test_the_example_of_model_definitions(project):
+    follow(project, page("models.md"))
+    result = project.pytester.run(
+        sys.executable, "-m", "pytest", "--mka-doctor", "--mka-model=local", "--mka-grader=patient"
+    )
+    result.stdout.fnmatch_lines(["ok*agent local: qwen at*", "ok*grader patient: claude-opus*"])
+
+
+def test_the_example_of_results():
+    [example] = [block for language, block in blocks(page("results.md")) if language == "json"]
+    assert Results.model_validate_json(example).verdicts[0].satisfied
