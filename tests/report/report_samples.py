@@ -34,6 +34,7 @@ CITED_PAGE, PAGES = 27, 30
 EVIDENCE = {
     "deflection": {"file": "submission/notes.pdf", "page": CITED_PAGE, "quote": QUOTE},
     "wrong-page": {"file": "notes.pdf", "page": 1, "quote": QUOTE},
+    "pictured": {"file": "notes.pdf", "page": 4, "quote": QUOTE},
     "turned": {"file": "notes.pdf", "quote": "Turned sideways"},
     "invented": {"file": "notes.pdf", "page": 2, "quote": "words that nobody wrote"},
     "cell": {"file": "beam.xlsx", "cell": "Loads!C7"},
@@ -70,7 +71,8 @@ def notes_pdf():
     pdf[CITED_PAGE - 1].insert_text(QUOTE_AT, QUOTE, fontsize=20)
     pdf[2].insert_text((60, 700), "Turned sideways", fontsize=20)
     pdf[2].set_rotation(90)
-    return pdf.tobytes()
+    pdf[3].insert_image((100, 200, 500, 400), stream=label_png())
+    return pdf.tobytes(deflate=True)
 
 
 def saved(save):
@@ -159,7 +161,7 @@ def run_scripted_project(project):
     finally:
         agent.close()
         grader.close()
-    assert "1 failed, 9 passed, 2 xfailed" in done.stdout, done.stdout + done.stderr
+    assert "1 failed, 10 passed, 2 xfailed" in done.stdout, done.stdout + done.stderr
 
 
 def run_pytest(project, arguments):

@@ -58,7 +58,7 @@ def test_the_make_up_counts_what_the_suite_holds(made, visit):
     tiles = visit(made.page).locator("#make-up .bars")
 
     counted = [text.split() for text in tiles.all_inner_texts()]
-    assert counted == [["civil", "1"], ["png", "1"], ["xlsx", "1"], ["2", "10", "5", "2"]]
+    assert counted == [["civil", "1"], ["png", "1"], ["xlsx", "1"], ["2", "11", "5", "2"]]
 
 
 def test_the_leaderboard_ranks_and_says_what_is_significant(four_runs, visit):

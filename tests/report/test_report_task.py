@@ -122,6 +122,11 @@ def test_doubtful_evidence_stands_out(page):
     expect(page.locator("mark")).to_have_count(0)
 
 
+def test_a_cited_page_with_a_picture_is_not_overruled(page):
+    expect(choose(page, "on pictured")).to_contain_text("could not be highlighted")
+    expect(page.locator(".cited figcaption")).to_contain_text("Page 4 of")
+
+
 def test_filters_combine(page):
     page.get_by_role("radio", name="Missed").check()
     assert shown(page) == ["Gives the deflection.", SCRIPT, "Loads!C7 is the load."]
@@ -130,7 +135,7 @@ def test_filters_combine(page):
     page.get_by_label("Weight", exact=True).select_option("5")
     assert shown(page) == ["Gives the deflection."]
     page.get_by_role("searchbox").fill("nothing like it")
-    expect(page.get_by_role("status")).to_have_text("0 of 12 shown")
+    expect(page.get_by_role("status")).to_have_text("0 of 13 shown")
 
 
 def test_search_covers_reasons_and_a_link_undoes_a_filter(page):
@@ -156,7 +161,7 @@ def test_a_criterion_has_a_link_of_its_own_and_a_command_that_reruns_it(page, ma
 def test_the_keyboard_is_enough(page):
     page.keyboard.press("/")
     page.keyboard.type("on")
-    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):
         page.keyboard.press(key)
     expect(page.locator(".cited figcaption")).to_contain_text("Page 3 of")
 

@@ -20,6 +20,7 @@ from pytest_mka.report.html.drawing.reading import Reading, read_picture, read_t
 
 _PIXELS = 1700
 _ZOOM = 2.5
+_LOGO_SHARE = 0.02
 _SCREENS, _SCREENS_A_SHEET = 40, 3
 
 
@@ -40,10 +41,14 @@ class Leaf:
     def recognised(self) -> Reading:
         return read_picture(self.draw())
 
-    @property
+    @cached_property
     def may_hide_words(self) -> bool:
-        """Whether OCR could find more than the text layer has."""
-        return not self.pdf_page or self.text_layer.is_empty or bool(self.pdf_page().get_images())
+        """Whether it could show more words than its text layer has."""
+        if not self.pdf_page or self.text_layer.is_empty:
+            return True
+        page = self.pdf_page()
+        areas = (abs(pymupdf.Rect(picture["bbox"])) for picture in page.get_image_info())
+        return any(area > _LOGO_SHARE * abs(page.rect) for area in areas)
 
     def cell_box(self, cells: Area) -> Box | None:
         """On a sheet's screen, from the frames of its row and column headings."""

@@ -43,7 +43,9 @@ class Marker:
         if citation.quote:
             if mark := self._on_words(citation.quote, cited):
                 return mark
-            if mark := self._on_words(citation.quote, numbered[:_SEARCHED_PAGES]):
+            # OCR misses words, so a cited page with a picture may well be the right one.
+            others = [] if any(leaf.may_hide_words for _, leaf in cited) else numbered
+            if mark := self._on_words(citation.quote, others[:_SEARCHED_PAGES]):
                 return replace(mark, is_elsewhere=bool(citation.page or view))
         return Mark(cited[0][0]) if cited else None
 
