@@ -8,8 +8,7 @@ from typing import Any
 
 from pytest_mka import text
 from pytest_mka.agents.finish import FINISH, deliverables, finish
-from pytest_mka.errors import writing
-from pytest_mka.folders import authors_files
+from pytest_mka.agents.workplace import agents_room, as_left
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Allowance, Conversation
 from pytest_mka.loop.function_tool import FunctionTool
@@ -17,10 +16,9 @@ from pytest_mka.loop.shell import SHELL, shell
 from pytest_mka.loop.tool import Tool
 from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
-from pytest_mka.sandbox.base import Room, Sandbox, SandboxKind
+from pytest_mka.sandbox.base import Sandbox, SandboxKind
 from pytest_mka.sandbox.inventory import FONTS, take_inventory
 from pytest_mka.store.attempt import AttemptFolder, Work
-from pytest_mka.store.files import RESTORE, Damaged
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.tasks.task import Task
 
@@ -52,22 +50,15 @@ class BuiltinAgent:
         return {}
 
     def work(self, task: Task, folder: AttemptFolder) -> Work:
-        room = Room(folder.room, read_only={"input": authors_files(task.input_folder)})
         transcript = folder.transcript()
-        if not transcript.entries:
-            with writing(room.folder):
-                (room.workspace / "output").mkdir(parents=True, exist_ok=True)
-        elif not room.workspace.is_dir():
-            raise Damaged(room.workspace, f"the agent's files are gone. {RESTORE}")
-        with self.sandboxes.open(room) as sandbox:
+        with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
             job = _Job(self, task, sandbox, transcript)
             ending = Conversation(self.client, transcript, job, self.allowance).run()
         if ending == "finished":
             [handed_in] = transcript.data("finish")
             answer, files = handed_in["answer"], deliverables(sandbox, handed_in["files"])
         else:
-            said = [r.text for r in transcript.replies if not r.calls and r.text.strip()]
-            answer, files = said[-1] if said else "", deliverables(sandbox, (), salvage=True)
+            answer, files = as_left(sandbox, transcript)
         return Work(answer, files, ending, transcript.spend)
 
 

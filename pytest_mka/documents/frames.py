@@ -111,8 +111,8 @@ class PlainFrames(Frames):
         with decoding(), Image.open(self._path) as image:
             exif = image.getexif()
             lines = [f"stored as {image.width} × {image.height} in mode {image.mode}"]
-            if image.has_transparency_data:
-                lines.append("it has an alpha channel or a transparent colour")
+            if image.has_transparency_data and image.convert("RGBA").getextrema()[3] != (255, 255):
+                lines.append("some of it is transparent")
             if dpi := image.info.get("dpi"):
                 lines.append(f"resolution: {float(dpi[0]):.0f} × {float(dpi[1]):.0f} dpi")
             if (orientation := exif.get(ExifTags.Base.Orientation, 1)) != 1:

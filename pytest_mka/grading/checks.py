@@ -6,12 +6,12 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.documents.errors import DocumentError, RendererFault
 from pytest_mka.errors import FileError, MkaError, suggest
 from pytest_mka.grading.check_sources import check_sources_digest
 from pytest_mka.grading.submission import Submission, SubmittedFile
@@ -71,11 +71,18 @@ def load_checks(task: Task, rewrite: Rewrite | None = None) -> Checks:
 
 
 def open_submission(sandbox: Sandbox, answer: str) -> Submission:
-    def facts(name: str, what: str) -> Any:
+    # Dozens of checks may ask about the same corrupt file.
+    @cache
+    def read(name: str, what: str) -> Any:
         try:
             return document_calls.ask(sandbox, "facts", "--", f"submission/{name}", what)
-        except (Unreadable, BadRequest) as error:
-            raise AssertionError(str(error)) from None
+        except DocumentError as error:
+            return error
+
+    def facts(name: str, what: str) -> Any:
+        if isinstance(found := read(name, what), DocumentError):
+            raise found if isinstance(found, RendererFault) else AssertionError(str(found))
+        return found
 
     folder = sandbox.room.workspace / "submission"
     names = sandbox.room.read_only["submission"]

@@ -27,6 +27,7 @@ def run(*args):
     return os.waitstatus_to_exitcode(status), errors, usage.ru_maxrss
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted((SAMPLES / "files").iterdir()), ids=lambda path: path.name)
 def test_every_sample_is_described_and_drawn_or_refused(mka, tmp_path, path):
     for args in (["inspect"], ["render", "--out", tmp_path, "--pages", "1-2"]):

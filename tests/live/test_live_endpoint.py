@@ -27,5 +27,5 @@ def test_an_agent_finishes_and_every_criterion_is_judged(pytester):
     pytester.runpytest_subprocess("--mka-max-turns=10", "--mka-json=out.json", *OPTIONS)
 
     results = json.loads((pytester.path / "out.json").read_text())
-    assert results["attempts"][0]["ending"]
-    assert results["complete"]
+    assert results["attempts"][0]["ending"], "the agent's endpoint failed"
+    assert results["complete"], "the grader's endpoint failed, or its model cannot call tools"

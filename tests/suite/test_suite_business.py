@@ -6,8 +6,7 @@ from random import Random
 
 import openpyxl
 import pytest
-from mixed_inputs import all_words
-from without_eyes import ocr, quoted
+from without_eyes import ocr, quoted, stored_words
 
 from recipes.workforce_plan import case as plan
 
@@ -61,8 +60,8 @@ def test_visits_agree_with_claims_followed_through_the_maps():
             assert visits[code] / claims == pytest.approx(process.visits(code), abs=0.015)
 
 
-def test_steps_and_growth_are_only_in_pictures(inputs, tmp_path):
-    case, text = CASES[0], all_words(inputs, tmp_path)
+def test_steps_and_growth_are_only_in_pictures(inputs):
+    case, text = CASES[0], stored_words(inputs)
     steps = [step for process in case.processes.values() for step in process.steps.values()]
     hidden = [*(step.name for step in steps), *(step.code for step in steps), "stretch", "D.K."]
     assert quoted([*hidden, case.cost, f"{case.required(plan.ASSESSMENT):.1f}"], text) == []

@@ -5,8 +5,7 @@ import runpy
 from dataclasses import replace
 
 import pytest
-from mixed_inputs import all_words
-from without_eyes import ocr, quoted
+from without_eyes import ocr, quoted, stored_words
 
 from pytest_mka.grading.submission import Submission, SubmittedFile
 from recipes.circuit_lecture import case as circuit
@@ -55,8 +54,8 @@ def test_a_circuit_worked_by_hand():
     assert circuit.bands(680) == ["blue", "grey", "brown", "gold"]
 
 
-def test_the_fitted_parts_and_the_signal_are_only_in_pictures(task, tmp_path):
-    case, text = CASES[0], all_words(task / "input", tmp_path)
+def test_the_fitted_parts_and_the_signal_are_only_in_pictures(task):
+    case, text = CASES[0], stored_words(task / "input")
     hidden = [f"R2 is {FITTED[0]}", FITTED[1], f"{case.nanofarads} nF", case.filter_kind]
     hidden += [f"{case.input_peak:.2f}", f"{case.frequency:.0f} Hz", f"{case.limit:.1f}"]
     assert quoted(hidden, text) == []

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from mixed_inputs import all_words
-from without_eyes import quoted
+from without_eyes import quoted, stored_words
 
 from recipes.rotor_clearance import case as facts
 from recipes.rotor_clearance import drawings, parts
@@ -47,8 +46,8 @@ def test_the_loop_adds_up_to_the_smallest_gap_drawn():
         assert 0 < gap < design.chamber - max(drawn["rotor"]) + 5
 
 
-def test_the_deciding_sizes_are_only_in_pictures(inputs, tmp_path):
-    design, text = CASES[0].design, all_words(inputs, tmp_path)
+def test_the_deciding_sizes_are_only_in_pictures(inputs):
+    design, text = CASES[0].design, stored_words(inputs)
     sizes = (design.spacer, design.recess, design.chamber, design.seat, design.rotor)
     assert quoted([*sizes, *(f"{size:.2f}" for size in sizes), "wear plate", "spacer"], text) == []
     assert quoted([design.speed], text)

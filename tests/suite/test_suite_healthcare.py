@@ -1,7 +1,6 @@
 """The aneurysm clinic: its answers are in the pictures, and only there."""
 
 import re
-import shutil
 from random import Random
 
 import numpy as np
@@ -26,11 +25,8 @@ def folder(suites):
     return suites / "healthcare/aneurysm-clinic"
 
 
-def test_todays_findings_are_in_no_text_layer_name_or_metadata(folder, tmp_path):
-    inputs = shutil.copytree(
-        folder / "input", tmp_path / "in", ignore=shutil.ignore_patterns("*.csv")
-    )
-    text = stored_words(inputs) + (folder / "input/register_extract.csv").read_text()
+def test_todays_findings_are_in_no_text_layer_name_or_metadata(folder):
+    text = stored_words(folder / "input")
     for patient in SHIPPED.patients:
         lines = " ".join(re.findall(rf"{patient.number}.*", text)).replace(",", " ")
         assert quoted([patient.age], lines)

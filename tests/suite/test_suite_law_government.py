@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from mixed_inputs import all_words
 from PIL import Image
-from without_eyes import ocr, quoted
+from without_eyes import ocr, quoted, stored_words
 
 from recipes.permit_enforcement import case as facts
 
@@ -51,8 +50,8 @@ def test_the_stockpile_measures_right_against_its_staff(inputs):
     assert height == pytest.approx(case.height, abs=facts.HEIGHT_TOLERANCE / 2)
 
 
-def test_the_deciding_facts_are_only_in_pictures(inputs, tmp_path):
-    case, text = CASES[0], all_words(inputs, tmp_path)
+def test_the_deciding_facts_are_only_in_pictures(inputs):
+    case, text = CASES[0], stored_words(inputs)
     hidden = [f"{case.height} m", case.tyre_distance, f"{case.drums} drums", "granted", "refused"]
     assert quoted([*hidden, *facts.GULLIES, "tyres", "yellow", "orange"], text) == []
     assert quoted([f"{facts.DRUM_LIMIT} drums"], text)

@@ -8,9 +8,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import rasterio
-from mixed_inputs import all_words
 from rasterio.features import geometry_mask
-from without_eyes import ocr, quoted
+from without_eyes import ocr, quoted, stored_words
 
 from recipes.solar_roofs import case as facts
 
@@ -87,7 +86,7 @@ def test_the_register_fits_every_ward_alike(inputs):
 def test_the_deciding_facts_are_only_in_pictures(cases, inputs, tmp_path):
     copy = shutil.copytree(inputs, tmp_path / "copy")
     (copy / "tile_footprints.geojson").rename(copy / "tile_footprints.json")
-    case, text = cases[0], all_words(copy, tmp_path)
+    case, text = cases[0], stored_words(copy)
     hidden = [f"{case.combined_mwh:.1f}", "refused", "extension A", "Old Wharf", "railway"]
     assert quoted(hidden, text) == []
     assert quoted([case.grant_mwh], text)

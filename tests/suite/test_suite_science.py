@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 from random import Random
 
 import numpy as np
@@ -29,11 +28,8 @@ def folder(suites):
     return suites / "science/enzyme-release"
 
 
-def test_the_findings_are_in_no_text_layer_name_or_metadata(folder, tmp_path):
-    plain = [path for path in folder.glob("input/*") if path.suffix in (".csv", ".txt")]
-    others = shutil.ignore_patterns(*(path.name for path in plain))
-    text = stored_words(shutil.copytree(folder / "input", tmp_path / "in", ignore=others))
-    text += " ".join(path.read_text().replace(",", " ") for path in plain)
+def test_the_findings_are_in_no_text_layer_name_or_metadata(folder):
+    text = stored_words(folder / "input")
     hidden = [*MEASURED, SHIPPED.released_mg, SHIPPED.ladder.name, f"run {SHIPPED.run}", "1 in 2"]
     assert quoted(hidden, text) == []
     assert quoted([SHIPPED.expected_mass], text)

@@ -5,8 +5,7 @@ import runpy
 from datetime import timedelta
 
 import pytest
-from mixed_inputs import all_words
-from without_eyes import ocr, quoted
+from without_eyes import ocr, quoted, stored_words
 
 from pytest_mka.grading.submission import Submission, SubmittedFile
 from recipes.incident_review import case as incident
@@ -63,8 +62,8 @@ def test_the_order_of_the_changes_does_not_point_to_the_cause():
     assert places == {0, 1, 2, 3}
 
 
-def test_the_databases_and_the_impact_are_only_in_pictures(review, tmp_path):
-    text = all_words(review / "input", tmp_path)
+def test_the_databases_and_the_impact_are_only_in_pictures(review):
+    text = stored_words(review / "input")
     hidden = [*incident.DATABASES, "queued", "synchronous", f"{FIRST.peak}%", FIRST.failed]
     assert quoted([*hidden, START, f"{FIRST.end:%Y-%m-%dT%H:%M}"], text) == []
     assert quoted(incident.WORKERS, text) == list(incident.WORKERS)

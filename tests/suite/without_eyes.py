@@ -34,6 +34,10 @@ def quoted(facts, text):
 
 
 def _stored_in(path):
+    if path.suffix == ".csv":
+        return path.read_text("utf-8").replace(",", " ")
+    if path.suffix in (".eml", ".json", ".txt"):
+        return path.read_text("utf-8")
     if path.suffix == ".pdf":
         with pymupdf.open(path) as pdf:
             return " ".join([str(pdf.metadata), *(page.get_text() for page in pdf)])

@@ -13,6 +13,7 @@ from typing import Any
 from pytest_mka import text
 from pytest_mka.agents.finish import deliverables
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
+from pytest_mka.agents.workplace import agents_room, as_left
 from pytest_mka.errors import SettingsError, writing
 from pytest_mka.folders import authors_files
 from pytest_mka.loop.conversation import Allowance
@@ -78,18 +79,11 @@ class StirrupAgent:
             raise SettingsError(problem)
         from pytest_mka.agents.stirrup.session import run_session
 
-        room = Room(folder.room, read_only={"input": authors_files(task.input_folder)})
         transcript = folder.transcript()
-        if not transcript.entries:
-            with writing(room.folder):
-                (room.workspace / "output").mkdir(parents=True, exist_ok=True)
-        elif not room.workspace.is_dir():
-            raise Damaged(room.workspace, f"the agent's files are gone. {RESTORE}")
-        with self.sandboxes.open(room) as sandbox:
+        with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
             ending, finish = run_session(self, task.prompt, sandbox, transcript)
         if finish:
             answer, files = finish.reason, named_files(sandbox, finish.paths)
         else:
-            said = [r.text for r in transcript.replies if not r.calls and r.text.strip()]
-            answer, files = said[-1] if said else "", deliverables(sandbox, (), salvage=True)
+            answer, files = as_left(sandbox, transcript)
         return Work(answer, files, ending, transcript.spend)
