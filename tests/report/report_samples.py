@@ -36,7 +36,7 @@ EVIDENCE = {
     "wrong-page": {"file": "notes.pdf", "page": 1, "quote": QUOTE},
     "pictured": {"file": "notes.pdf", "page": 4, "quote": QUOTE},
     "turned": {"file": "notes.pdf", "quote": "Turned sideways"},
-    "invented": {"file": "notes.pdf", "page": 2, "quote": "words that nobody wrote"},
+    "invented": {"file": "memo.docx", "page": 2, "quote": "words that nobody wrote"},
     "cell": {"file": "beam.xlsx", "cell": "Loads!C7"},
     "formula": {"file": "beam.xlsx", "quote": "=C5*C6"},
     "memo": {"file": "memo.docx", "page": 2, "quote": "We recommend ... grade S355"},
