@@ -377,7 +377,9 @@ rubric:
   tags: [visual]
 - id: next-step
   text: The reply recommends a next step that suits the borrower's true position.
-  reference: The borrower complies. Record that or keep monitoring, with no default action.
+  reference: 'The borrower complies. Any one of these will do: record that, keep monitoring, or verify
+    the handwritten alterations, even with the bank''s rights reserved meanwhile. Acting on a default,
+    such as by demanding repayment, fails.'
   weight: 3
   split: regression
   target: [answer]

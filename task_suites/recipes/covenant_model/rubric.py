@@ -276,7 +276,9 @@ def _advice(case: Case) -> list[Criterion]:
             "The borrower is in default. Any one of these will do: reserve the bank's rights, "
             "serve notice, escalate to credit committee, stop drawings or negotiate a waiver."
             if period.breached
-            else "The borrower complies. Record that or keep monitoring, with no default action.",
+            else "The borrower complies. Any one of these will do: record that, keep monitoring, "
+            "or verify the handwritten alterations, even with the bank's rights reserved "
+            "meanwhile. Acting on a default, such as by demanding repayment, fails.",
             3,
         ),
         _replied(
