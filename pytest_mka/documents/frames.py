@@ -111,7 +111,7 @@ class PlainFrames(Frames):
         with decoding(), Image.open(self._path) as image:
             exif = image.getexif()
             lines = [f"stored as {image.width} × {image.height} in mode {image.mode}"]
-            if image.has_transparency_data and image.convert("RGBA").getextrema()[3] != (255, 255):
+            if image.has_transparency_data and any(image.convert("RGBA").histogram()[768:-1]):
                 lines.append("some of it is transparent")
             if dpi := image.info.get("dpi"):
                 lines.append(f"resolution: {float(dpi[0]):.0f} × {float(dpi[1]):.0f} dpi")
