@@ -11,16 +11,13 @@ from importlib import metadata
 from typing import Any
 
 from pytest_mka import text
-from pytest_mka.agents.finish import deliverables
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
 from pytest_mka.agents.workplace import agents_room, as_left
-from pytest_mka.errors import SettingsError, writing
-from pytest_mka.folders import authors_files
+from pytest_mka.errors import SettingsError
 from pytest_mka.loop.conversation import Allowance
 from pytest_mka.models.client import Client
-from pytest_mka.sandbox.base import Room, SandboxKind
+from pytest_mka.sandbox.base import SandboxKind
 from pytest_mka.store.attempt import AttemptFolder, Work
-from pytest_mka.store.files import RESTORE, Damaged
 from pytest_mka.tasks.task import Task
 
 VERSION = "0.2.1"
