@@ -75,4 +75,5 @@ def servers(monkeypatch, slow_imports):
 @pytest.fixture
 def project(pytester, servers, monkeypatch):
     monkeypatch.setenv("COLUMNS", "160")
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     return Project(pytester, agent=servers(), grader=servers(grade()))

@@ -1,6 +1,7 @@
 """A user's project, with a scripted agent and a scripted grader to run it against."""
 
 import json
+import signal
 import subprocess
 import sys
 import textwrap
@@ -80,6 +81,8 @@ class Project:
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
+            # A shell's background job, as CI may be, ignores Ctrl-C, and so would its children.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     @property

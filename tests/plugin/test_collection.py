@@ -131,7 +131,8 @@ def test_collection_opens_no_input_and_imports_no_sdk(project):
 
 
 @pytest.mark.parametrize("extra", [[], ["-n1", "-o", "mka_model=carbon"]])
-def test_a_project_with_no_tasks_is_left_alone(pytester, extra):
+def test_a_project_with_no_tasks_is_left_alone(pytester, monkeypatch, extra):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     write(pytester.path, {"ci/task.yaml": "apiVersion: tekton.dev/v1\nkind: Task\n"})
     pytester.makepyfile(
         """
@@ -141,9 +142,7 @@ def test_a_project_with_no_tasks_is_left_alone(pytester, extra):
         """
     )
     before = set(pytester.path.rglob("*"))
-    result = pytester.run(
-        sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", "-q", *extra
-    )
+    result = pytester.run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-q", *extra)
     result.assert_outcomes(passed=1)
     assert "mka" not in result.stdout.str() + result.stderr.str()
     assert {path.name for path in set(pytester.path.rglob("*")) - before} == {"stdout", "stderr"}
