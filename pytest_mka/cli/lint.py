@@ -15,7 +15,9 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
         help="find what spoils rubrics",
         description="Find what spoils rubrics. No task's code is run. Exits with 1 on a finding.",
     )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a suite, a domain or one task")
+    parser.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="a suite, a domain or one task"
+    )
     parser.add_argument(
         "--ignore",
         action="append",
@@ -31,7 +33,8 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
 def _run(args: argparse.Namespace) -> int:
     from pytest_mka.authoring.lint import find_task_files, lint
 
-    files = find_task_files(args.folder)
+    named = (file for folder in args.folders for file in find_task_files(folder))
+    files = list({file.resolve(): file for file in named}.values())
     findings = [finding for finding in lint(files) if finding.rule not in args.ignore]
     if args.json:
         found = {"tasks": len(files), "findings": [asdict(finding) for finding in findings]}

@@ -129,3 +129,8 @@ def test_an_invalid_task_does_not_hide_the_others(lint, mka):
 
 def test_no_task_is_not_a_pass(mka):
     assert [mka("lint", name).status for name in (".", "absent")] == [2, 2]
+
+
+def test_several_folders_may_overlap(lint, mka):
+    lint()
+    assert mka("lint", "suite", str(FOLDER.absolute())).out == "0 findings in 1 task.\n"
