@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from benchmarks import overhead, rendering, scale, tokens
+from benchmarks import overhead, reading, rendering, scale, tokens
 
 BENCHMARKS = {
     "turns": overhead.turns,
@@ -18,6 +18,8 @@ BENCHMARKS = {
     "reuse": tokens.reuse,
     "suite": scale.suite,
     "tenfold": scale.tenfold,
+    "compare": reading.compare,
+    "report": reading.report,
     "startup": scale.startup,
     "render": rendering.render,
 }
