@@ -17,20 +17,14 @@ from pytest_mka.sandbox.base import SandboxError
 
 class HostCommand:
     def __init__(
-        self,
-        argv: Sequence[str],
-        *,
-        stdin: bytes,
-        env: Mapping[str, str],
-        launcher: Sequence[str] = (),
-        cwd: Path | None = None,
+        self, argv: Sequence[str], *, stdin: bytes, env: Mapping[str, str], cwd: Path
     ) -> None:
         with tempfile.TemporaryFile() as fed:
             fed.write(stdin)
             fed.seek(0)
             try:
                 self._process = subprocess.Popen(
-                    [*launcher, *argv],
+                    argv,
                     stdin=fed,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,

@@ -1,5 +1,6 @@
 """Where a room appears inside an isolated sandbox. It is the same for every kind."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,6 +13,8 @@ TMP = PurePosixPath("/tmp")
 HOME = PurePosixPath("/home/sandbox")
 OURS = PurePosixPath("/run/mka")
 MKA = str(OURS / "bin/mka")
+RUN_KEEPER = ("-I", "-S", str(OURS / "keeper.py"))
+"""Arguments for Python."""
 
 _ETC = {
     "passwd": "sandbox:x:{uid}:{gid}::{home}:/bin/bash\n",
@@ -29,6 +32,7 @@ class Mount(NamedTuple):
 def equip(room: Room, *, python: str, user: str) -> None:
     """Make what the mounts need. `user` is `uid:gid`, as commands will have them."""
     write_mka(room.folder / "bin", OURS / "documents", python)
+    shutil.copyfile(Path(__file__).with_name("keeper.py"), room.folder / "keeper.py")
     for name in ("etc", "shm"):
         (room.folder / name).mkdir(exist_ok=True)
     uid, gid = user.split(":")
@@ -48,7 +52,8 @@ def room_mounts(room: Room) -> Iterator[Mount]:
 def equipment_mounts(room: Room, documents: Path) -> Iterator[Mount]:
     for name in _ETC:
         yield Mount(room.folder / "etc" / name, PurePosixPath("/etc", name))
-    yield Mount(room.folder / "bin", OURS / "bin")
+    for name in ("bin", "keeper.py"):
+        yield Mount(room.folder / name, OURS / name)
     yield Mount(documents, OURS / "documents")
     yield Mount(room.conversions, OURS / "cache", writable=True)
     yield Mount(room.fault_log, OURS / "faults.log", writable=True)

@@ -28,7 +28,7 @@ THREADS_PER_PROCESS = 16
 
 
 class Command(Protocol):
-    """A command that has been started, here or in a container."""
+    """A command that has been started, here or by a keeper."""
 
     stdout: bytearray
     stderr: bytearray

@@ -177,5 +177,9 @@ class TestIsolation:
     def test_the_user_has_a_name_and_a_home(self, sh):
         assert sh("whoami; cd; pwd") == "sandbox\n/home/sandbox\n[exit status 0]"
 
+    def test_a_command_can_neither_stop_the_keeper_nor_speak_for_it(self, sh):
+        sh("for signal in INT TERM STOP KILL CHLD; do kill -$signal 1; done")
+        assert "Permission denied" in sh("""echo '{"status": 0}' > /proc/1/fd/1""")
+
     def test_commands_have_no_privileges(self, sh):
         assert sh("grep CapEff /proc/self/status").split()[1] == "0" * 16

@@ -4,18 +4,19 @@ import hashlib
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_mka import text
 from pytest_mka.sandbox.base import SandboxError
+from pytest_mka.sandbox.link import ANSWER_SECONDS
 
 ENGINES = ("docker", "podman")
 CONTAINERFILE = Path(__file__).with_name("Containerfile")
 
 # With `localhost`, no engine takes it for a name in a public registry.
 _REPOSITORY = "localhost/pytest-mka"
-ANSWER_SECONDS = 120
 _IF_STOPPED = {
     "docker": "Start Docker, and check that `docker info` works without sudo.",
     "podman": "Check that `podman info` works; on macOS, run `podman machine start`.",
@@ -84,6 +85,10 @@ class Engine:
         if done.returncode:
             raise self.fault(done.stderr)
         return done.stdout
+
+    def remove(self, container: str) -> None:
+        with suppress(SandboxError):
+            self.ask("rm", "--force", container)
 
     def fault(self, said: str) -> SandboxError:
         reason = text.one_line(said.strip()[-400:], 400).rstrip(".") or "it gave no reason"

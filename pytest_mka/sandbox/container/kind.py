@@ -2,26 +2,23 @@
 
 import csv
 import io
-import shutil
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
 
 from pytest_mka.errors import writing
 from pytest_mka.folders import authors_files, copy_files
 from pytest_mka.sandbox import layout
-from pytest_mka.sandbox.base import Completed, Resources, Room
+from pytest_mka.sandbox.base import Resources, Room
 from pytest_mka.sandbox.container.engine import Engine, image_name
-from pytest_mka.sandbox.container.link import Link, started
 from pytest_mka.sandbox.host_view import SYSTEM_PATH
+from pytest_mka.sandbox.link import KeptSandbox, started
 from pytest_mka.sandbox.supervisor import THREADS_PER_PROCESS, Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS
 
 _PROGRAMS = "/opt/python/bin"
 _PYTHON = f"{_PROGRAMS}/python3"
-_KEEPER = Path(__file__).with_name("keeper.py")
 
 _ISOLATION = (
     *("--rm", "--pull=never", "--network=none", "--hostname=sandbox", "--read-only"),
@@ -41,27 +38,29 @@ class Containers:
     _user: str | None = field(default=None, init=False)
 
     @contextmanager
-    def open(self, room: Room) -> Iterator["_Container"]:
+    def open(self, room: Room) -> Iterator[KeptSandbox]:
         engine = Engine(self.name)
         room.furnish()
         if self._user is None:
             engine.require_image()
             self._user = self._owner(engine, room)
-        # Copies, since an engine in a virtual machine sees only some of the host's folders.
-        documents, keeper = room.folder / "documents", room.folder / _KEEPER.name
+        # A copy, since an engine in a virtual machine sees only some of the host's folders.
+        documents = room.folder / "documents"
         with writing(room.folder):
             layout.equip(room, python=_PYTHON, user=self._user)
             copy_files(authors_files(DOCUMENTS), documents)
-            shutil.copyfile(_KEEPER, keeper)
-        inside = layout.OURS / keeper.name
         mounts = [*layout.room_mounts(room), *layout.equipment_mounts(room, documents)]
-        arguments = [
-            *self._options(self._user, [*mounts, layout.Mount(keeper, inside)]),
+        name = f"pytest-mka-{uuid.uuid4().hex[:12]}"
+        launcher = [
+            *(engine.program, "run", "--interactive", f"--name={name}"),
+            *self._options(self._user, mounts),
             f"--pids-limit={self.resources.processes * THREADS_PER_PROCESS}",
-            *(f"--entrypoint={_PYTHON}", image_name(), "-I", "-S", str(inside)),
+            *(f"--entrypoint={_PYTHON}", image_name(), *layout.RUN_KEEPER),
         ]
-        with started(engine, arguments) as link:
-            yield _Container(link, room, self.resources)
+        supervisor = Supervisor(self.resources, room, own_namespace=False)
+        variables = layout.variables(room, [_PROGRAMS, *SYSTEM_PATH])
+        with started(launcher, engine.fault, sweep=lambda: engine.remove(name)) as link:
+            yield KeptSandbox(link, room, supervisor, variables)
 
     def _owner(self, engine: Engine, room: Room) -> str:
         """Who owns the user's files, seen from inside: root under a rootless engine, else the user.
@@ -74,22 +73,6 @@ class Containers:
 
     def _options(self, user: str, mounts: Sequence[layout.Mount]) -> list[str]:
         return [*_ISOLATION, *_FOR_ENGINE.get(self.name, ()), f"--user={user}", *map(_bind, mounts)]
-
-
-class _Container:
-    workspace = layout.WORKSPACE
-    tmp = layout.TMP
-    mka = layout.MKA
-
-    def __init__(self, link: Link, room: Room, resources: Resources) -> None:
-        self.room = room
-        self._supervisor = Supervisor(resources, room, own_namespace=False)
-        variables = layout.variables(room, [_PROGRAMS, *SYSTEM_PATH])
-        self._start = partial(link.start, env=variables, cwd=str(self.workspace))
-
-    def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
-        layout.unlock(self.room)
-        return self._supervisor.run(partial(self._start, stdin=stdin), argv, timeout)
 
 
 def _bind(mount: layout.Mount) -> str:

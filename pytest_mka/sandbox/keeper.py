@@ -1,7 +1,7 @@
-"""A script that is a container's first process, and runs its commands one at a time.
+"""A script that is an isolated sandbox's first process, and runs its commands one at a time.
 
 It talks in JSON lines on its standard streams. When its input closes, as it does however pytest
-ends, it exits, and the container with it. No command can kill a first process.
+ends, it exits, and the sandbox with it. No command can kill a first process.
 """
 
 import base64
@@ -37,11 +37,12 @@ def tell(**news: object) -> None:
     print(json.dumps(news), flush=True)
 
 
-def run(request: dict[str, Any]) -> int:
+def run(request: dict[str, Any], exits: int) -> int:
     """Any request that comes meanwhile ends the command."""
     with start(request) as process, selectors.DefaultSelector() as pipes:
         for name in ("stdout", "stderr"):
             pipes.register(getattr(process, name), selectors.EVENT_READ, name)
+        pipes.register(exits, selectors.EVENT_READ)
         next_look = time.monotonic() + _TICK
         while process.returncode is None and requests.empty():
             forward(pipes)
@@ -52,6 +53,7 @@ def run(request: dict[str, Any]) -> int:
         with suppress(ProcessLookupError):
             os.kill(-1, signal.SIGKILL)
         reap(process, 0)
+        pipes.unregister(exits)
         while pipes.get_map():
             forward(pipes)
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
@@ -73,11 +75,20 @@ def start(request: dict[str, Any]) -> "subprocess.Popen[bytes]":
 
 
 def forward(pipes: selectors.BaseSelector) -> None:
-    for key, _ in pipes.select(_TICK if pipes.get_map() else _TICK / 10):
-        if chunk := os.read(key.fd, 1 << 16):
-            tell(**{key.data: base64.b64encode(chunk).decode()})
-        else:
+    for key, _ in pipes.select(_TICK):
+        if not (chunk := os.read(key.fd, 1 << 16)):
             pipes.unregister(key.fileobj)
+        elif key.data:
+            tell(**{key.data: base64.b64encode(chunk).decode()})
+
+
+def watch_exits() -> int:
+    """A pipe that has something to read whenever a child has exited."""
+    exits, written = os.pipe()
+    os.set_blocking(written, False)
+    signal.set_wakeup_fd(written, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    return exits
 
 
 def reap(process: "subprocess.Popen[bytes]", options: int) -> None:
@@ -100,15 +111,16 @@ def usage() -> tuple[int, int]:
 
 def main() -> None:
     if os.getpid() != 1:
-        sys.exit("the container must have processes of its own, and no init")
+        sys.exit("the sandbox must have processes of its own, and no init")
     # Commands run as the same user. These keep them from our streams, and from interrupting us.
     ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=listen, daemon=True).start()
+    exits = watch_exits()
     tell(status=0)
     while True:
         if request := requests.get():
-            tell(status=run(request))
+            tell(status=run(request, exits))
 
 
 if __name__ == "__main__":

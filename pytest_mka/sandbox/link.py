@@ -1,0 +1,147 @@
+"""An isolated sandbox, from our end of the talk with its keeper."""
+
+import base64
+import json
+import os
+import selectors
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import IO, Any
+
+from pytest_mka import text
+from pytest_mka.sandbox import layout
+from pytest_mka.sandbox.base import Completed, Room, SandboxError
+from pytest_mka.sandbox.supervisor import Supervisor
+
+ANSWER_SECONDS = 120
+
+Fault = Callable[[str], SandboxError]
+"""Makes the error, from what the launcher said."""
+
+
+@contextmanager
+def started(
+    launcher: Sequence[str],
+    fault: Fault,
+    *,
+    env: Mapping[str, str] | None = None,
+    sweep: Callable[[], object] = lambda: None,
+) -> Iterator["Link"]:
+    """`launcher` runs the keeper. If it ends badly, `sweep` removes what it may have left."""
+    with tempfile.TemporaryFile() as complaints:
+        try:
+            # In its own session, Ctrl-C does not kill it before it has cleared up.
+            process = subprocess.Popen(
+                launcher,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+                env=env,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise fault(str(error)) from None
+        with process:
+            try:
+                link = Link(process, complaints, fault)
+                # The keeper says that it is ready as it says that a command has ended.
+                KeptCommand(link).settle()
+                yield link
+            finally:
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(timeout=30)
+                if process.returncode != 0:
+                    process.kill()
+                    sweep()
+
+
+class KeptSandbox:
+    workspace = layout.WORKSPACE
+    tmp = layout.TMP
+    mka = layout.MKA
+
+    def __init__(
+        self, link: "Link", room: Room, supervisor: Supervisor, variables: Mapping[str, str]
+    ) -> None:
+        self.room = room
+        self._supervisor = supervisor
+        self._start = partial(link.start, env=variables, cwd=str(self.workspace))
+
+    def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
+        layout.unlock(self.room)
+        return self._supervisor.run(partial(self._start, stdin=stdin), argv, timeout)
+
+
+class Link:
+    def __init__(self, process: "subprocess.Popen[bytes]", log: IO[bytes], fault: Fault) -> None:
+        assert process.stdin and process.stdout
+        self.fault = fault
+        self.is_broken = False
+        self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
+        self._log = log
+        self._unfinished = b""
+
+    def start(
+        self, argv: Sequence[str], *, stdin: bytes, env: Mapping[str, str], cwd: str
+    ) -> "KeptCommand":
+        self.send({"argv": argv, "stdin": base64.b64encode(stdin).decode(), "env": env, "cwd": cwd})
+        return KeptCommand(self)
+
+    def send(self, request: Mapping[str, Any]) -> None:
+        left = memoryview(f"{json.dumps(request)}\n".encode())
+        try:
+            while left:
+                left = left[os.write(self._input, left) :]
+        except OSError:
+            raise self._broken() from None
+
+    def receive(self, seconds: float) -> list[dict[str, Any]]:
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._output, selectors.EVENT_READ)
+            if not selector.select(seconds):
+                return []
+        if not (chunk := os.read(self._output, 1 << 16)):
+            raise self._broken()
+        *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
+        return [json.loads(line) for line in lines]
+
+    def _broken(self) -> SandboxError:
+        self.is_broken = True
+        self._log.seek(0)
+        said = self._log.read().decode(errors="replace").strip()
+        return self.fault(said or "the sandbox stopped while it was in use")
+
+
+class KeptCommand:
+    def __init__(self, link: Link) -> None:
+        self.stdout, self.stderr = bytearray(), bytearray()
+        self._link = link
+        self._status: int | None = None
+        self._usage = (0, 0)
+
+    def wait(self, seconds: float) -> int | None:
+        for news in self._link.receive(seconds):
+            self.stdout += base64.b64decode(news.get("stdout", ""))
+            self.stderr += base64.b64decode(news.get("stderr", ""))
+            self._usage = news.get("usage", self._usage)
+            self._status = news.get("status", self._status)
+        return self._status
+
+    def usage(self) -> tuple[int, int]:
+        return self._usage
+
+    def end(self) -> None:
+        if self._status is None and not self._link.is_broken:
+            self._link.send({})
+            self.settle()
+
+    def settle(self) -> None:
+        deadline = time.monotonic() + ANSWER_SECONDS
+        while self.wait(1) is None:
+            if time.monotonic() > deadline:
+                raise self._link.fault(f"no answer in {text.duration(ANSWER_SECONDS)}")
