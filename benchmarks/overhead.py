@@ -1,7 +1,6 @@
 """The time and memory that the harness adds to a model's own."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +16,8 @@ COMMAND = "head -c 2600 /dev/urandom | base64"
 """It prints 3.5 kB."""
 FINISH: Call = ("finish", {"answer": "Done."})
 _PEERS = ("stirrup==0.2.1", "inspect-ai==0.3.*", "openai")
+_NO_RESTART = ("-o", "mka_models=roomy = carbon max_request_mb=512", "--mka-model=roomy")
+"""All the images stay in the history, which is the worst case for memory."""
 _HERE = Path(__file__).parent
 
 
@@ -56,7 +57,8 @@ def images(folder: Path) -> Iterator[Row]:
             return ("shell", {"command": COMMAND}) if turn < TURNS - 1 else FINISH
 
         with InstantModel(call) as model:
-            run = pytest(folder, *_options(model), f"--mka-store={viewed}", expect="1 passed")
+            options = (*_options(model), *_NO_RESTART, f"--mka-store={viewed}")
+            run = pytest(folder, *options, expect="1 passed")
         kept = list((folder / str(viewed)).rglob("images/*"))
         files = [path for path in (folder / str(viewed)).rglob("*") if path.is_file()]
         sizes[viewed] = (len(kept), sum(path.stat().st_size for path in files) / 2**20)
@@ -111,7 +113,7 @@ def _peers_python() -> str:
     environment = Path(os.environ.get("MKA_PEERS") or _HERE.parent / ".tox/peers")
     python = environment / "bin/python"
     if not (environment / "bin/inspect").exists():
-        base = shutil.which("python3.12") or "python3.12"
-        subprocess.run([base, "-m", "venv", environment], check=True)
+        if subprocess.run(["sh", "-c", 'python3.12 -m venv "$0"', environment]).returncode:
+            raise SystemExit("The peers need python3.12 on PATH. With pyenv, set PYENV_VERSION.")
         subprocess.run([python, "-m", "pip", "install", "--quiet", *_PEERS], check=True)
     return str(python)

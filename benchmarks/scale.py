@@ -1,7 +1,7 @@
 """A suite the size of the MKA benchmark, against bare pytest with as many tests."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -9,6 +9,7 @@ from benchmarks.measuring import Measured, Row, pytest, ratio_row, write_task
 
 TASKS, CRITERIA = 200, 14_284
 _WITHOUT = ("-p", "no:mka")
+_RUN = ("suite", "--mka-agent=reference")
 _BARE = """
 import pytest
 
@@ -29,19 +30,17 @@ def suite(folder: Path) -> Iterator[Row]:
     for number, size in enumerate(_sizes(1)):
         (bare / f"test_{number}.py").write_text(_BARE.format(size=size))
     collect, expect = ("--collect-only", "-q"), f"{CRITERIA} tests collected"
-    pairs = [
-        (
-            pytest(folder, "suite", *collect, expect=expect),
-            pytest(bare, *collect, *_WITHOUT, expect=expect),
-        )
-        for _ in range(3)
-    ]
-    ours, theirs = (median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
-    yield ratio_row(
-        f"collect {TASKS} tasks, {CRITERIA:,} criteria", ours, theirs, "s", 1.5, "bare pytest"
+    ours, theirs = _medians(
+        lambda: pytest(folder, "suite", *collect, expect=expect),
+        lambda: pytest(bare, *collect, *_WITHOUT, expect=expect),
     )
+    work = f"collect {TASKS} tasks, {CRITERIA:,} criteria"
+    yield ratio_row(work, ours.seconds, theirs.seconds, "s", 1.5, "bare pytest")
 
-    rerun, passing = _rerun(folder), pytest(bare, *_WITHOUT, expect=f"{CRITERIA} passed")
+    _fill_store(folder)
+    rerun, passing = _medians(
+        lambda: _rerun(folder), lambda: pytest(bare, *_WITHOUT, expect=f"{CRITERIA} passed")
+    )
     work = "rerun them from the store, a quarter failing"
     yield ratio_row(work, rerun.seconds, passing.seconds, "s", 1.3, "bare pytest, all passing")
     memory = (f"{run.megabytes:.0f} MB" for run in (rerun, passing))
@@ -52,6 +51,7 @@ def tenfold(folder: Path) -> Iterator[Row]:
     seconds = {}
     for times in (1, 10):
         _write_ours(folder / str(times), times)
+        _fill_store(folder / str(times))
         seconds[times] = _rerun(folder / str(times)).seconds
     yield ratio_row(
         "rerun ten times that suite", seconds[10], seconds[1], "s", 12, "the suite once"
@@ -67,6 +67,12 @@ def startup(folder: Path) -> Iterator[Row]:
     yield Row("pytest in a project with no tasks", *figures, "at most 30 ms more", more <= 30)
 
 
+def _medians(*programs: Callable[[], Measured]) -> list[Measured]:
+    """They take turns, so that a slow spell of the machine falls on all."""
+    rounds = [[program() for program in programs] for _ in range(3)]
+    return [sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*rounds, strict=True)]
+
+
 def _sizes(times: int) -> list[int]:
     return [(CRITERIA + number) // TASKS for number in range(TASKS)] * times
 
@@ -79,8 +85,10 @@ def _write_ours(folder: Path, times: int) -> None:
         (task / "reference/answer.md").write_text("The clearance is 3.42 mm.")
 
 
-def _rerun(folder: Path) -> Measured:
+def _fill_store(folder: Path) -> None:
     shutil.copy(Path(__file__).with_name("fill_store.py"), folder)
-    options = ("suite", "--mka-agent=reference")
-    pytest(folder, *options, "-p", "fill_store", "--collect-only", "-qq")
-    return pytest(folder, *options, expect="Paid now: $0.00")
+    pytest(folder, *_RUN, "-p", "fill_store", "--collect-only", "-qq")
+
+
+def _rerun(folder: Path) -> Measured:
+    return pytest(folder, *_RUN, expect="Paid now: $0.00")
