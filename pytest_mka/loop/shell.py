@@ -25,8 +25,8 @@ SHELL = ToolSchema(
     ),
 )
 
-# The command comes by standard input, which has no length limit, and is then at its end.
-_BASH = ("bash", "-c", 'exec 2>&1; eval "$(cat)"')
+# The command comes by standard input, which has no length limit.
+_BASH = ("bash", "-c", 'exec 2>&1; eval "$(</dev/stdin)" </dev/null')
 
 
 class _Arguments(BaseModel):

@@ -1,6 +1,5 @@
 """Keep a conversation within what its model accepts."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -60,9 +59,7 @@ class Window:
 
 
 def _bytes(message: Message) -> int:
-    if isinstance(message, Reply):
-        return len(json.dumps(message.native))
-    return len(message.text.encode())
+    return message.request_bytes if isinstance(message, Reply) else len(message.text.encode())
 
 
 def _tokens(messages: Sequence[Message]) -> int:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from pytest_mka.spend import Record, Tokens
@@ -42,6 +43,11 @@ class Reply(Record):
     tokens: Tokens | None = None
     cost_usd: float | None = None
     seconds: float = 0
+
+    @cached_property
+    def request_bytes(self) -> int:
+        """What it adds to every later request."""
+        return len(json.dumps(self.native))
 
 
 class ToolResult(Record):

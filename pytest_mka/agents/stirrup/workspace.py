@@ -15,7 +15,7 @@ from pytest_mka.sandbox.base import BadPath, Sandbox, locate
 from pytest_mka.text import one_line
 
 # The command comes by standard input, which has no length limit.
-_BASH = ("bash", "-c", 'eval "$(cat)"')
+_BASH = ("bash", "-c", 'eval "$(</dev/stdin)" </dev/null')
 
 _NO_PICTURE = 3
 # Providers refuse more once a request holds many pictures.
