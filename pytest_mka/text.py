@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 
+_CANONICAL = json.JSONEncoder(sort_keys=True)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -46,4 +47,4 @@ def slug(text: str) -> str:
 
 def digest(*values: object, length: int = 16) -> str:
     """A fingerprint of JSON values, the same on every machine."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:length]
+    return hashlib.sha256(_CANONICAL.encode(values).encode()).hexdigest()[:length]

@@ -39,23 +39,29 @@ class Judging:
 
     def outcome(self, criterion: Criterion) -> Outcome | None:
         """What is known without further work."""
-        if not self._judges.can_judge(criterion):
-            return NO_GRADER
-        if by_rule := ruled_out(criterion, self._submitted):
+        if by_rule := self._by_rule(criterion):
             return by_rule
-        ballots = [self._book.ballots.get(key) for key in self.keys[criterion.id]]
-        if all(ballots):
-            return _majority([ballot for ballot in ballots if ballot])
+        if ballots := self._all_ballots(criterion):
+            return _majority(ballots)
         return self._failures.get(criterion.id)
 
     def pending(self, criteria: Sequence[Criterion]) -> list[Criterion]:
-        return [criterion for criterion in criteria if self.outcome(criterion) is None]
+        return [c for c in criteria if not (self._all_ballots(c) or self._by_rule(c))]
 
     def judge(self, pending: Sequence[Criterion]) -> None:
         if checked := [criterion for criterion in pending if criterion.check]:
             self._run_checks(checked)
         if (grader := self._judges.grader) and (rest := [c for c in pending if not c.check]):
             self._ask(grader, rest)
+
+    def _by_rule(self, criterion: Criterion) -> Outcome | None:
+        if not self._judges.can_judge(criterion):
+            return NO_GRADER
+        return ruled_out(criterion, self._submitted)
+
+    def _all_ballots(self, criterion: Criterion) -> list[Ballot] | None:
+        keys, ballots = self.keys[criterion.id], self._book.ballots
+        return [ballots[key] for key in keys] if all(key in ballots for key in keys) else None
 
     def _run_checks(self, criteria: Sequence[Criterion]) -> None:
         room = judges_room(self._attempt.folder.path / "check-room", self._attempt)

@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from pytest_mka.memory import release_to_collector
 from pytest_mka.plugin.configuration import read_settings
 from pytest_mka.plugin.distribution import INVOCATION, Controller, Worker
 from pytest_mka.plugin.gathering import Gatherer
@@ -17,6 +18,7 @@ from pytest_mka.plugin.state import STATE, State
 def wire_up(config: pytest.Config) -> State:
     if STATE in config.stash:
         return config.stash[STATE]
+    release_to_collector()
     from_controller = getattr(config, "workerinput", None)
     invocation = (from_controller or {}).get(INVOCATION) or _new_invocation()
     state = config.stash[STATE] = State(config, read_settings(config, invocation), invocation)

@@ -1,6 +1,7 @@
 """A task and its criteria, whatever layout they came from."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -31,7 +32,7 @@ class Criterion:
     def is_penalty(self) -> bool:
         return self.weight < 0
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Changes when the criterion asks something else, and not with its weight or split."""
         return digest(self.text, self.reference, sorted(self.target), self.is_penalty)
