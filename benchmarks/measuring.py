@@ -5,12 +5,12 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.server import KEY
 
+_STOPWATCH = (sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py")))
 # Keys that only the loopback servers know. HTTPS, which every provider needs, leads nowhere.
 _ENVIRONMENT = {
     **dict.fromkeys(
@@ -51,27 +51,28 @@ class Measured:
     seconds: float
     megabytes: float
     """The peak of the largest process."""
-    output: str
 
 
 def measure(command: list[str], folder: Path, expect: str = "") -> Measured:
     with tempfile.TemporaryFile("w+") as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | _ENVIRONMENT, stdout=log, stderr=log
+        process = subprocess.run(
+            [*_STOPWATCH, *command],
+            cwd=folder,
+            env=os.environ | _ENVIRONMENT,
+            stdout=log,
+            stderr=log,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        seconds = time.perf_counter() - started
         log.seek(0)
         output = log.read()
     if expect not in output or process.returncode > 1:
         raise SystemExit(f"{command} did not print {expect!r}:\n{output[-3000:]}")
-    return Measured(seconds, usage.ru_maxrss / 1024, output)
+    seconds, kilobytes = map(float, output.split()[-2:])
+    return Measured(seconds, kilobytes / 1024)
 
 
 def pytest(folder: Path, *options: str, expect: str = "") -> Measured:
-    (folder / "pytest.ini").write_text("[pytest]\n")
+    # Under tox all runs would share one cache, and each would load every other's node ids.
+    (folder / "pytest.ini").write_text("[pytest]\ncache_dir = .pytest_cache\n")
     return measure([sys.executable, "-m", "pytest", *options], folder, expect)
 
 
