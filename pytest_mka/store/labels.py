@@ -26,8 +26,9 @@ _NO = "no|n|false|f|fail|failed|not met|unmet|0([.,]0+)?|✗|✘|falsch|faux|fal
 _BLANK = r"|[-–—?]+|#?n/?a|null|nan|unsure|unknown|skip|skipped"
 
 
-def read_labels(path: Path) -> list[Label]:
+def read_labels(file: str | Path) -> list[Label]:
     """Rows that name no rater belong to the file's only one, or else go by the file's path."""
+    path = Path(file)
     table = read_table(path, _is_header, "the columns `task`, `criterion` and `met`", _MAX_ROWS)
     columns = _columns(path, table.header)
     rows = [(row, label) for row in table.rows if (label := _label(path, row, columns))]

@@ -42,6 +42,11 @@ def read_results(path: Path) -> Results:
     return results
 
 
+def read_run(run: str | Path, store: str | Path | None = None) -> Results:
+    """The results that `mka score RUN --store=STORE` reads."""
+    return find_run(str(run), Path(store) if store else None).results
+
+
 def find_run(argument: str, store: Path | None = None) -> FoundRun:
     """By a results file, a run's folder, a run's name, or NAME@GRADER."""
     store = store or default_store()

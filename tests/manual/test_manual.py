@@ -1,5 +1,6 @@
 """The manual's examples run, and it leaves out no option, hook or command."""
 
+import json
 import re
 import shlex
 import sys
@@ -101,6 +102,30 @@ def test_the_example_of_model_definitions(project):
         sys.executable, "-m", "pytest", "--mka-doctor", "--mka-model=local", "--mka-grader=patient"
     )
     result.stdout.fnmatch_lines(["ok*agent local: qwen at*", "ok*grader patient: claude-opus*"])
+
+
+def test_the_examples_of_the_python_api(tmp_path, monkeypatch, capsys):
+    for run, mets in {"carbon": [True, False], "fable": [True, True]}.items():
+        rows = [
+            {"task": "t", "criterion": f"c{n}", "weight": 1, "split": "climb", "met": met}
+            for n, met in enumerate(mets)
+        ]
+        results = json.dumps({"format": 1, "run": run, "verdicts": rows})
+        write(tmp_path, {f"mka-results/{run}/results.json": results})
+    write(tmp_path, {"labels.csv": "task,criterion,rater,met\nt,c0,a,yes\nt,c1,a,yes\n"})
+    monkeypatch.chdir(tmp_path)
+
+    for name in ("scoring.md", "agreement.md"):
+        [example] = [block for language, block in blocks(page(name)) if language == "python"]
+        exec(example, {})
+
+    printed = capsys.readouterr().out.splitlines()
+    assert "carbon" in printed[1] and printed[2] == "0.0 ['c1']"
+
+
+def test_the_manual_imports_only_public_names():
+    modules = re.findall(r"^from (pytest_mka\S*) import", MANUAL, re.MULTILINE)
+    assert set(modules) == {"pytest_mka", "pytest_mka.analysis"}
 
 
 def test_the_example_of_results():
