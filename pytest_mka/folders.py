@@ -5,8 +5,10 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pytest_mka.errors import FileError
 
@@ -50,15 +52,35 @@ def digests(files: Files) -> dict[str, str]:
 
 
 def file_digest(path: Path) -> str:
-    try:
+    with _reading(path):
+        return _digest(path, file_version(path))
+
+
+class Version(NamedTuple):
+    """Any write changes this, even one that restores the time of modification."""
+
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+
+def file_version(path: Path) -> Version:
+    with _reading(path):
         status = path.stat()
-        return _digest(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+    return Version(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise FileError(path, f"{error.strerror}. Restore it or mend its permissions.") from None
 
 
 @lru_cache(maxsize=1 << 16)
-def _digest(path: Path, version: tuple[int, int, int]) -> str:
+def _digest(path: Path, version: Version) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -13,7 +13,8 @@ from pytest_mka.agents.ready_made import ReadyMade
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.documents.errors import DocumentError
 from pytest_mka.errors import FileError, MkaError, RunStopped
-from pytest_mka.folders import authors_files, digests, refuse_placeholders, remove_folder
+from pytest_mka.fingerprints import Fingerprints
+from pytest_mka.folders import authors_files, refuse_placeholders, remove_folder
 from pytest_mka.grading.checks import Checks
 from pytest_mka.grading.grader import ModelGrader
 from pytest_mka.grading.judging import NO_GRADER, Judges, Judging
@@ -55,8 +56,15 @@ class Failure(Exception):
 
 
 class Run:
-    def __init__(self, settings: Settings, invocation: str, private: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        invocation: str,
+        private: Sequence[Path],
+        fingerprints: Fingerprints | None = None,
+    ) -> None:
         self.settings = settings
+        self._fingerprints = fingerprints or Fingerprints({})
         self.folder = RunFolder(settings.store, settings.run)
         self.ledger = Ledger(settings.store, invocation, settings.budget)
         self.sandboxes = settings.sandbox(private)
@@ -170,7 +178,7 @@ class Run:
         refuse_placeholders(inputs)
         return {
             "prompt": task.prompt,
-            "inputs": digests(inputs),
+            "inputs": self._fingerprints.of(inputs),
             "agent": self.agent.identity,
             **self.agent.reads(task, repeat),
         }

@@ -35,7 +35,7 @@ def submission(request: pytest.FixtureRequest, scratch: Path) -> Iterator[Submis
     state = request.config.stash[STATE]
     attempt = state.attempt(request.param)
     if isinstance(attempt, Outcome):
-        end_unjudged(request, attempt)
+        end_unjudged(request.session, attempt)
     with state.run.sandboxes.open(judges_room(scratch, attempt)) as sandbox:
         yield open_submission(sandbox, attempt.answer)
     remove_folder(scratch)

@@ -12,6 +12,7 @@ from _pytest.assertion.rewrite import rewrite_asserts
 from pytest_mka.analysis.split import apply_splits
 from pytest_mka.errors import FileError
 from pytest_mka.evaluation.run import Failure, Run, Unit
+from pytest_mka.fingerprints import Fingerprints
 from pytest_mka.grading.checks import Checks, load_checks
 from pytest_mka.grading.judging import NO_GRADER
 from pytest_mka.results import Outcome, Shard, unjudged
@@ -22,6 +23,7 @@ from pytest_mka.tasks.task import Task
 
 NO_AGENT = unjudged("skipped", "no agent: add --mka-model=carbon, or --mka-agent=reference")
 SUBMISSION = "mka_submission"
+_FINGERPRINTS = "mka/fingerprints"
 
 UnitId = tuple[str, int]
 """The task's file, and the repeat."""
@@ -57,6 +59,7 @@ class State:
         """The selected items, by node id."""
         self.units: dict[UnitId, Unit] = {}
         self.shard: Shard | None = None
+        self.current_item: pytest.Item | None = None
         self._skipped: Collection[Pick] = ()
         self._files_by_id: dict[str, Path] = {}
         # pytest sets a module's fixtures up again if its items do not run together, as under --ff.
@@ -85,7 +88,12 @@ class State:
     def run(self) -> Run:
         folders = [Path(file).parent for file in self.tasks]
         private = [self.config.rootpath, self.settings.store, *folders]
-        return Run(self.settings, self.invocation, private)
+        return Run(self.settings, self.invocation, private, self._fingerprints)
+
+    @cached_property
+    def _fingerprints(self) -> Fingerprints:
+        cache = getattr(self.config, "cache", None)
+        return Fingerprints(cache.get(_FINGERPRINTS, {}) if cache else {})
 
     def attempt(self, unit: UnitId) -> Attempt | Outcome:
         """The attempt, or what its criteria get because there is none."""
@@ -101,6 +109,12 @@ class State:
     def close(self) -> None:
         if "run" in vars(self):
             self.run.close()
+            cache, is_worker = (
+                getattr(self.config, "cache", None),
+                hasattr(self.config, "workerinput"),
+            )
+            if cache and self._fingerprints.has_news and not is_worker:
+                cache.set(_FINGERPRINTS, self._fingerprints.known)
 
     def _admitted(self, task: Task) -> Task:
         file, store = task.file, self.settings.store

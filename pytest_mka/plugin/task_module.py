@@ -4,7 +4,7 @@ from typing import NoReturn
 
 import pytest
 
-from pytest_mka.plugin.state import OUTCOME, STATE, UnitId
+from pytest_mka.plugin.state import OUTCOME, PICK, STATE, State
 from pytest_mka.results import Outcome
 from pytest_mka.tasks.task import Criterion
 from pytest_mka.text import one_line, printable
@@ -12,24 +12,39 @@ from pytest_mka.text import one_line, printable
 __all__ = ["criterion", "mka_attempt", "test_criterion"]
 
 
+class CurrentItem:
+    """Tells `criterion` which item it serves. pytest would, through `request`, but building that
+    takes a tenth of a large rerun."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        self._state.current_item = item
+
+
 @pytest.fixture(scope="module")
-def mka_attempt(request: pytest.FixtureRequest) -> UnitId:
+def mka_attempt(request: pytest.FixtureRequest) -> State:
     """Run the agent on this task, once for each repeat, unless the store has the attempt."""
-    unit = (str(request.path), getattr(request, "param", 1))
-    request.config.stash[STATE].attempt(unit)
-    return unit
+    state = request.config.stash[STATE]
+    state.attempt((str(request.path), getattr(request, "param", 1)))
+    return state
 
 
 @pytest.fixture
-def criterion(request: pytest.FixtureRequest, mka_attempt: UnitId) -> tuple[Criterion, Outcome]:
+def criterion(mka_attempt: State) -> tuple[Criterion, Outcome]:
     """A criterion and its verdict. The first has all the selected ones judged together."""
-    outcome = request.config.stash[STATE].outcomes(mka_attempt)[request.param.id]
-    item = request.node
+    item = mka_attempt.current_item
+    assert isinstance(item, pytest.Function)
+    asked = item.callspec.params["criterion"]
+    assert isinstance(asked, Criterion)
+    outcome = mka_attempt.outcomes(item.stash[PICK].unit)[asked.id]
     item.stash[OUTCOME] = outcome
     item.user_properties.append(("reason", printable(outcome.reason or "")))
     if outcome.status != "judged":
-        end_unjudged(request, outcome)
-    return request.param, outcome
+        end_unjudged(item.session, outcome)
+    return asked, outcome
 
 
 def test_criterion(criterion: tuple[Criterion, Outcome]) -> None:
@@ -41,13 +56,13 @@ def test_criterion(criterion: tuple[Criterion, Outcome]) -> None:
     pytest.fail(_unsatisfied(asked, outcome), pytrace=False)
 
 
-def end_unjudged(request: pytest.FixtureRequest, outcome: Outcome) -> NoReturn:
+def end_unjudged(session: pytest.Session, outcome: Outcome) -> NoReturn:
     """Failing in a fixture is what makes an item an error."""
     reason = outcome.reason or ""
     if outcome.status == "skipped":
         raise pytest.skip.Exception(reason, _use_item_location=True)
     if outcome.status == "unfinished":
-        request.session.shouldstop = one_line(reason)
+        session.shouldstop = one_line(reason)
     pytest.fail(f"not judged: {printable(reason)}", pytrace=False)
 
 

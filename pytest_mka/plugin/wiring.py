@@ -13,6 +13,7 @@ from pytest_mka.plugin.item_reports import ItemReports
 from pytest_mka.plugin.reporter import Reporter
 from pytest_mka.plugin.selection import Selector
 from pytest_mka.plugin.state import STATE, State
+from pytest_mka.plugin.task_module import CurrentItem
 
 
 def wire_up(config: pytest.Config) -> State:
@@ -25,6 +26,7 @@ def wire_up(config: pytest.Config) -> State:
     config.add_cleanup(state.close)
     register = config.pluginmanager.register
     register(Selector(state), "mka-selector")
+    register(CurrentItem(state), "mka-current-item")
     register(ItemReports(config, is_sent_on=bool(from_controller)), "mka-item-reports")
     if from_controller:
         register(Worker(state, from_controller), "mka-worker")

@@ -4,6 +4,7 @@ import pytest
 
 from harness.project import RUBRIC, write
 from harness.scripts import finish, grade, steps
+from pytest_mka import fingerprints
 
 A, B, C = RUBRIC
 
@@ -156,3 +157,11 @@ def test_a_changed_reference_is_submitted_again(project):
         project.task(files={"reference/answer.md": answer})
         project.run("--mka-agent=reference")
         assert answer in project.grader.requests[0].prompts[0]
+
+
+def test_inputs_are_not_read_again_on_the_next_run(stored, monkeypatch):
+    monkeypatch.setattr(fingerprints, "_SETTLED_NS", -(10**9))
+    stored.run()
+    monkeypatch.delattr(fingerprints, "file_digest")
+    stored.run().stdout.fnmatch_lines(["Reused 1 of 1 attempt and 3 verdicts.*"])
+    assert "file_digest" in stored.run("--cache-clear").stdout.str()
