@@ -33,13 +33,16 @@ def suite(folder: Path) -> Iterator[Row]:
     ours, theirs = _medians(
         lambda: pytest(folder, "suite", *collect, expect=expect),
         lambda: pytest(bare, *collect, *_WITHOUT, expect=expect),
+        rounds=15,
     )
     work = f"collect {TASKS} tasks, {CRITERIA:,} criteria"
     yield ratio_row(work, ours.seconds, theirs.seconds, "s", 1.5, "bare pytest")
 
     _fill_store(folder)
     rerun, passing = _medians(
-        lambda: _rerun(folder), lambda: pytest(bare, *_WITHOUT, expect=f"{CRITERIA} passed")
+        lambda: _rerun(folder),
+        lambda: pytest(bare, *_WITHOUT, expect=f"{CRITERIA} passed"),
+        rounds=5,
     )
     work = "rerun them from the store, a quarter failing"
     yield ratio_row(work, rerun.seconds, passing.seconds, "s", 1.3, "bare pytest, all passing")
@@ -48,14 +51,12 @@ def suite(folder: Path) -> Iterator[Row]:
 
 
 def tenfold(folder: Path) -> Iterator[Row]:
-    seconds = {}
     for times in (1, 10):
         _write_ours(folder / str(times), times)
         _fill_store(folder / str(times))
-        seconds[times] = _rerun(folder / str(times)).seconds
-    yield ratio_row(
-        "rerun ten times that suite", seconds[10], seconds[1], "s", 12, "the suite once"
-    )
+    small, large = _medians(lambda: _rerun(folder / "1"), lambda: _rerun(folder / "10"), rounds=3)
+    work = "rerun ten times that suite"
+    yield ratio_row(work, large.seconds, small.seconds, "s", 12, "the suite once")
 
 
 def startup(folder: Path) -> Iterator[Row]:
@@ -67,10 +68,10 @@ def startup(folder: Path) -> Iterator[Row]:
     yield Row("pytest in a project with no tasks", *figures, "at most 30 ms more", more <= 30)
 
 
-def _medians(*programs: Callable[[], Measured]) -> list[Measured]:
+def _medians(*programs: Callable[[], Measured], rounds: int) -> list[Measured]:
     """They take turns, so that a slow spell of the machine falls on all."""
-    rounds = [[program() for program in programs] for _ in range(3)]
-    return [sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*rounds, strict=True)]
+    by_program = zip(*([program() for program in programs] for _ in range(rounds)), strict=True)
+    return [sorted(runs, key=lambda run: run.seconds)[rounds // 2] for runs in by_program]
 
 
 def _sizes(times: int) -> list[int]:

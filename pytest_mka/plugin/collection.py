@@ -40,8 +40,12 @@ class TaskModule(pytest.Module):
     def _getobj(self) -> ModuleType:
         """The module that a user would otherwise write for each task."""
         module = ModuleType(task_module.__name__)
-        names = {name: getattr(task_module, name) for name in task_module.__all__}
-        vars(module).update(names, __file__=str(self.path), pytest_generate_tests=self._parametrize)
+        vars(module).update(
+            self.config.stash[task_module.FIXTURES],
+            __file__=str(self.path),
+            pytest_generate_tests=self._parametrize,
+            test_criterion=task_module.test_criterion,
+        )
         return module
 
     def funcnamefilter(self, name: str) -> bool:

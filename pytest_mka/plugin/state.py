@@ -59,7 +59,6 @@ class State:
         """The selected items, by node id."""
         self.units: dict[UnitId, Unit] = {}
         self.shard: Shard | None = None
-        self.current_item: pytest.Item | None = None
         self._skipped: Collection[Pick] = ()
         self._files_by_id: dict[str, Path] = {}
         # pytest sets a module's fixtures up again if its items do not run together, as under --ff.

@@ -4,47 +4,46 @@ from typing import NoReturn
 
 import pytest
 
-from pytest_mka.plugin.state import OUTCOME, PICK, STATE, State
+from pytest_mka.plugin.state import OUTCOME, PICK, State, UnitId
 from pytest_mka.results import Outcome
 from pytest_mka.tasks.task import Criterion
 from pytest_mka.text import one_line, printable
 
-__all__ = ["criterion", "mka_attempt", "test_criterion"]
+FIXTURES = pytest.StashKey[dict[str, object]]()
 
 
-class CurrentItem:
-    """Tells `criterion` which item it serves. pytest would, through `request`, but building that
-    takes a tenth of a large rerun."""
+class Current:
+    """Stands in for `request`, which takes pytest a tenth of a large rerun to build."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    item: pytest.Function
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        self._state.current_item = item
+        if isinstance(item, pytest.Function):
+            self.item = item
 
 
-@pytest.fixture(scope="module")
-def mka_attempt(request: pytest.FixtureRequest) -> State:
-    """Run the agent on this task, once for each repeat, unless the store has the attempt."""
-    state = request.config.stash[STATE]
-    state.attempt((str(request.path), getattr(request, "param", 1)))
-    return state
+def fixtures(state: State, current: Current) -> dict[str, object]:
+    @pytest.fixture(scope="module")
+    def mka_attempt() -> UnitId:
+        """Run the agent on this task, once for each repeat, unless the store has the attempt."""
+        unit = current.item.stash[PICK].unit
+        state.attempt(unit)
+        return unit
 
+    @pytest.fixture
+    def criterion(mka_attempt: UnitId) -> tuple[Criterion, Outcome]:
+        """A criterion and its verdict. The first has all the selected ones judged together."""
+        item = current.item
+        asked = item.callspec.params["criterion"]
+        assert isinstance(asked, Criterion)
+        outcome = item.stash[OUTCOME] = state.outcomes(mka_attempt)[asked.id]
+        item.user_properties.append(("reason", printable(outcome.reason or "")))
+        if outcome.status != "judged":
+            end_unjudged(item.session, outcome)
+        return asked, outcome
 
-@pytest.fixture
-def criterion(mka_attempt: State) -> tuple[Criterion, Outcome]:
-    """A criterion and its verdict. The first has all the selected ones judged together."""
-    item = mka_attempt.current_item
-    assert isinstance(item, pytest.Function)
-    asked = item.callspec.params["criterion"]
-    assert isinstance(asked, Criterion)
-    outcome = mka_attempt.outcomes(item.stash[PICK].unit)[asked.id]
-    item.stash[OUTCOME] = outcome
-    item.user_properties.append(("reason", printable(outcome.reason or "")))
-    if outcome.status != "judged":
-        end_unjudged(item.session, outcome)
-    return asked, outcome
+    return {"mka_attempt": mka_attempt, "criterion": criterion}
 
 
 def test_criterion(criterion: tuple[Criterion, Outcome]) -> None:

@@ -13,7 +13,7 @@ from pytest_mka.plugin.item_reports import ItemReports
 from pytest_mka.plugin.reporter import Reporter
 from pytest_mka.plugin.selection import Selector
 from pytest_mka.plugin.state import STATE, State
-from pytest_mka.plugin.task_module import CurrentItem
+from pytest_mka.plugin.task_module import FIXTURES, Current, fixtures
 
 
 def wire_up(config: pytest.Config) -> State:
@@ -24,9 +24,11 @@ def wire_up(config: pytest.Config) -> State:
     invocation = (from_controller or {}).get(INVOCATION) or _new_invocation()
     state = config.stash[STATE] = State(config, read_settings(config, invocation), invocation)
     config.add_cleanup(state.close)
+    current = Current()
+    config.stash[FIXTURES] = fixtures(state, current)
     register = config.pluginmanager.register
     register(Selector(state), "mka-selector")
-    register(CurrentItem(state), "mka-current-item")
+    register(current, "mka-current-item")
     register(ItemReports(config, is_sent_on=bool(from_controller)), "mka-item-reports")
     if from_controller:
         register(Worker(state, from_controller), "mka-worker")
