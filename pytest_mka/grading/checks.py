@@ -38,7 +38,9 @@ class Checks:
         try:
             returned = self.functions[name](submission)
         except AssertionError as failure:
-            reason = one_line(str(failure), 1000) or f"an assertion in {name} failed"
+            # After a message, pytest's account of the comparison is only noise.
+            message = str(failure).partition("\nassert ")[0]
+            reason = one_line(message, 1000) or f"an assertion in {name} failed"
             return Outcome(met=False, reason=reason, judge="check")
         except (RendererFault, MkaError) as fault:
             return unjudged("error", f"the check {name} could not read the work: {fault}")

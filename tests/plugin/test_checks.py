@@ -76,6 +76,11 @@ def test_what_is_wrong_missing_or_corrupt_is_not_met(project):
         assert reason in verdicts[name]["reason"]
 
 
+def test_a_message_is_the_whole_reason(project):
+    verdicts = outcomes(project, told="assert len(submission.answer) == 3, 'it is too long'")
+    assert verdicts["told"]["reason"] == "it is too long"
+
+
 def test_a_bug_in_a_check_is_an_error_and_never_a_verdict(project):
     verdicts = outcomes(
         project,
