@@ -183,8 +183,10 @@ def test_a_first_message_that_does_not_fit_is_an_error(project):
 def test_250_turns_with_300_large_images_finish(project, model):
     folder = project.task(files={"input/.gitkeep": ""})
     for number in range(3):
-        noise = numpy.random.default_rng(number).integers(0, 256, (450, 550, 3), dtype="uint8")
-        Image.fromarray(noise).resize((2200, 1800)).save(folder / f"input/{number}.png")
+        noise = numpy.random.default_rng(number).integers(0, 256, (45, 55, 3), dtype="uint8")
+        # Blocks keep the bytes low enough for minutes, and high enough to fill a request.
+        blocks = Image.fromarray(noise).resize((2200, 1800), Image.Resampling.NEAREST)
+        blocks.save(folder / f"input/{number}.png")
     project.agent.usage = lambda s: Tokens(input=2_000 * s.turn + 4_000 * len(s.images), output=900)
     project.agent.context = 922_000
     script = marathon(turns=250, images=300)
