@@ -87,12 +87,7 @@ class State:
     def run(self) -> Run:
         folders = [Path(file).parent for file in self.tasks]
         private = [self.config.rootpath, self.settings.store, *folders]
-        return Run(self.settings, self.invocation, private, self._fingerprints)
-
-    @cached_property
-    def _fingerprints(self) -> Fingerprints:
-        cache = getattr(self.config, "cache", None)
-        return Fingerprints(cache.get(_FINGERPRINTS, {}) if cache else {})
+        return Run(self.settings, self.invocation, private, _cached_fingerprints(self.config))
 
     def attempt(self, unit: UnitId) -> Attempt | Outcome:
         """The attempt, or what its criteria get because there is none."""
@@ -108,12 +103,6 @@ class State:
     def close(self) -> None:
         if "run" in vars(self):
             self.run.close()
-            cache, is_worker = (
-                getattr(self.config, "cache", None),
-                hasattr(self.config, "workerinput"),
-            )
-            if cache and self._fingerprints.has_news and not is_worker:
-                cache.set(_FINGERPRINTS, self._fingerprints.known)
 
     def _admitted(self, task: Task) -> Task:
         file, store = task.file, self.settings.store
@@ -149,3 +138,18 @@ class State:
             return {criterion.id: attempt for criterion in unit.criteria}
         can_judge = self.run.judges.can_judge
         return {c.id: attempt if can_judge(c) else NO_GRADER for c in unit.criteria}
+
+
+def _cached_fingerprints(config: pytest.Config) -> Fingerprints:
+    """Only the main process saves them: it plans every task, and so has them all."""
+    if not hasattr(config, "cache"):
+        return Fingerprints({})
+    fingerprints = Fingerprints(config.cache.get(_FINGERPRINTS, {}))
+
+    def save() -> None:
+        if fingerprints.has_news:
+            config.cache.set(_FINGERPRINTS, fingerprints.known)
+
+    if not hasattr(config, "workerinput"):
+        config.add_cleanup(save)
+    return fingerprints
