@@ -1,0 +1,2 @@
+def short(submission):
+    assert len(submission.answer) < 40

@@ -1,0 +1,3 @@
+prompt: Read the gel.
+rubric:
+  - {id: bands, text: Counts the bands., weight: 4, split: regression}
