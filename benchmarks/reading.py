@@ -13,7 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.measuring import Row, measure
 from benchmarks.scale import CRITERIA, TASKS
 from pytest_mka.analysis.tally import tally
-from pytest_mka.results import Results, Verdict
+from pytest_mka.records.results import Results, Verdict
 from pytest_mka.store.files import write_record
 
 _REGRESSION = 6_396

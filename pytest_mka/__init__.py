@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pytest_mka.agents.own import Answer, Assignment
-    from pytest_mka.errors import MkaError
+    from pytest_mka.common.errors import MkaError
     from pytest_mka.grading.submission import Cell, Submission, SubmittedFile
     from pytest_mka.models.faults import TransientFault
     from pytest_mka.models.messages import Reply, Request, ToolCall
+    from pytest_mka.records.spend import Tokens
     from pytest_mka.sandbox.base import Completed, Room
-    from pytest_mka.spend import Tokens
     from pytest_mka.store.labels import read_labels
     from pytest_mka.store.lookup import read_run
 
@@ -38,12 +38,12 @@ __all__ = [
 
 _HOMES = {
     "agents.own": ("Answer", "Assignment"),
-    "errors": ("MkaError",),
+    "common.errors": ("MkaError",),
     "grading.submission": ("Cell", "Submission", "SubmittedFile"),
     "models.faults": ("TransientFault",),
     "models.messages": ("Reply", "Request", "ToolCall"),
     "sandbox.base": ("Completed", "Room"),
-    "spend": ("Tokens",),
+    "records.spend": ("Tokens",),
     "store.labels": ("read_labels",),
     "store.lookup": ("read_run",),
 }

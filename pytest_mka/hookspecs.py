@@ -9,7 +9,7 @@ import pluggy
 if TYPE_CHECKING:
     from pytest_mka.agents.own import AgentFunction
     from pytest_mka.models.messages import Model
-    from pytest_mka.results import AttemptSummary, Verdict
+    from pytest_mka.records.results import AttemptSummary, Verdict
     from pytest_mka.sandbox.base import Resources, SandboxKind
 
 hookspec = pluggy.HookspecMarker("pytest")

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_mka import text
 from pytest_mka.agents.finish import FINISH, deliverables, finish
 from pytest_mka.agents.workplace import agents_room, as_left
+from pytest_mka.common import text
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Allowance, Conversation
 from pytest_mka.loop.function_tool import FunctionTool

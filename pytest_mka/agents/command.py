@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pytest_mka import limits, text
 from pytest_mka.agents.own import Answer, Assignment
-from pytest_mka.errors import MkaError
-from pytest_mka.redaction import redact
+from pytest_mka.common import limits, text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.redaction import redact
 
 # The pipe closes when pytest dies, even by SIGKILL, and the program then goes with it.
 _WATCHED = '(read -r -u "$1"; kill -KILL 0) & exec bash -c "$2"'

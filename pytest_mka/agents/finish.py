@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
 
-from pytest_mka import limits, text
-from pytest_mka.folders import Files
+from pytest_mka.common import limits, text
+from pytest_mka.common.folders import Files
 from pytest_mka.loop.tool import Tool, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
 from pytest_mka.sandbox.base import BadPath, Sandbox, locate, require_plain

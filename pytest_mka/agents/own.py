@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from pytest_mka.agents.finish import plain_files
-from pytest_mka.errors import MkaError, writing
-from pytest_mka.folders import authors_files, copy_files, remove_folder
+from pytest_mka.common.errors import MkaError, writing
+from pytest_mka.common.folders import authors_files, copy_files, remove_folder
 from pytest_mka.models.client import Purse
+from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox.base import BadPath
-from pytest_mka.spend import Spend
 from pytest_mka.store.attempt import AttemptFolder, Work
 from pytest_mka.tasks.task import Task
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_mka import limits, text
-from pytest_mka.errors import FileError
-from pytest_mka.folders import authors_files, digests, refuse_placeholders
-from pytest_mka.spend import Spend, Tokens
+from pytest_mka.common import limits, text
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.folders import authors_files, digests, refuse_placeholders
+from pytest_mka.common.user_files import decode
+from pytest_mka.records.spend import Spend, Tokens
 from pytest_mka.store.attempt import AttemptFolder, Work
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.twins import read_twins
-from pytest_mka.typed_files import decode
 
 _FREE = Spend(turns=0, seconds=0, tokens=Tokens(), cost_usd=0)
 

@@ -1,8 +1,8 @@
 """What the agents that run in our sandbox share."""
 
 from pytest_mka.agents.finish import deliverables
-from pytest_mka.errors import writing
-from pytest_mka.folders import Files, authors_files
+from pytest_mka.common.errors import writing
+from pytest_mka.common.folders import Files, authors_files
 from pytest_mka.sandbox.base import Room, Sandbox
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import RESTORE, Damaged

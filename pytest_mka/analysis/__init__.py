@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from pytest_mka.analysis.baseline import check_baseline
     from pytest_mka.analysis.comparison import Comparison, compare
     from pytest_mka.analysis.intervals import Estimate, wsr_interval
-    from pytest_mka.analysis.labels import Label
     from pytest_mka.analysis.raters import Agreement, agreement, grader_agreement
     from pytest_mka.analysis.repeats import Reliability, reliability
     from pytest_mka.analysis.scores import Score, score
-    from pytest_mka.analysis.split import SplitFile, derive_splits, resplit
+    from pytest_mka.analysis.split import derive_splits, resplit
     from pytest_mka.analysis.vision import Ablation, ablation
+    from pytest_mka.records.labels import Label
+    from pytest_mka.records.splits import SplitFile
 
 __all__ = [
     "Ablation",

@@ -3,7 +3,6 @@
 from math import fsum
 from statistics import fmean
 
-from pytest_mka import text
 from pytest_mka.analysis.gates import GateResult, unjudged_gap
 from pytest_mka.analysis.intervals import sample_size
 from pytest_mka.analysis.pairing import PairedScores, Pairing, Side
@@ -13,7 +12,8 @@ from pytest_mka.analysis.significance import (
     sign_flip,
     smallest_detectable_drop,
 )
-from pytest_mka.results import Results
+from pytest_mka.common import text
+from pytest_mka.records.results import Results
 
 
 def check_baseline(current: Results, baseline: Results) -> GateResult:

@@ -1,10 +1,10 @@
 """Measure a grader on work whose right verdicts are known by construction."""
 
-from pytest_mka.analysis.labels import Label
 from pytest_mka.analysis.raters import Agreement, agreement
 from pytest_mka.analysis.tally import tally
-from pytest_mka.results import Results
-from pytest_mka.spend import Record
+from pytest_mka.records.labels import Label
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record
 
 _RATER = "construction"
 

@@ -9,7 +9,7 @@ from pytest_mka.analysis.jackknife import Interval
 from pytest_mka.analysis.pairing import Pairing
 from pytest_mka.analysis.significance import sign_flip
 from pytest_mka.analysis.wsr import METRICS, Metric
-from pytest_mka.spend import Record
+from pytest_mka.records.spend import Record
 
 
 class Difference(Record):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from pytest_mka import text
 from pytest_mka.analysis.changes import Difference, Flip, differences, flips
 from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.analysis.intervals import Estimate, estimate_mean, families
@@ -11,9 +10,10 @@ from pytest_mka.analysis.pairing import Pairing, Side
 from pytest_mka.analysis.significance import ALPHA, FEWEST_TWO_SIDED, holm
 from pytest_mka.analysis.vision import Ablation, ablation, is_blind_twin
 from pytest_mka.analysis.wsr import METRICS, Metric, unscored_attempts
-from pytest_mka.errors import MkaError
-from pytest_mka.results import Results
-from pytest_mka.spend import Record
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record
 
 
 class NotComparable(MkaError):

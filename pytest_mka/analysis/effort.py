@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from statistics import fmean
 
 from pytest_mka.analysis.wsr import scored_attempts
-from pytest_mka.results import Results
-from pytest_mka.spend import Record, Spend, known_sum
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record, Spend, known_sum
 
 
 class Effort(Record):

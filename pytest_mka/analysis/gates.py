@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from pytest_mka import text
 from pytest_mka.analysis.wsr import (
     Metric,
     in_metric,
@@ -13,8 +12,9 @@ from pytest_mka.analysis.wsr import (
     regression_pass_rate,
     unscored_attempts,
 )
-from pytest_mka.errors import SettingsError, suggest
-from pytest_mka.results import Verdict
+from pytest_mka.common import text
+from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.records.results import Verdict
 
 _PASS_RATE = "regression-pass-rate"
 _SCOPES: dict[str, Metric] = {

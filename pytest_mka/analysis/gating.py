@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pytest_mka.analysis.baseline import check_baseline
 from pytest_mka.analysis.gates import Gate, GateResult
-from pytest_mka.results import GateOutcome, Results
+from pytest_mka.records.results import GateOutcome, Results
 
 
 def apply_gates(

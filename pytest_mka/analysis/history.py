@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_mka.results import Verdict
-from pytest_mka.spend import Record
+from pytest_mka.records.results import Verdict
+from pytest_mka.records.spend import Record
 from pytest_mka.tasks.task import Split
 
 CriterionId = tuple[str, str]
@@ -56,8 +56,3 @@ def histories(verdicts: Iterable[Verdict]) -> Mapping[CriterionId, History]:
         if verdict.met is not None:
             judged[verdict.task, verdict.criterion].append(verdict)
     return {key: History(rows) for key, rows in judged.items()}
-
-
-def is_edited(one: str | None, other: str | None) -> bool:
-    """By two digests of a criterion. Other tools' results have none, so no edit can be seen."""
-    return one is not None and other is not None and one != other

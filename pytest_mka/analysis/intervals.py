@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import TypeVar
 
-from pytest_mka import text
 from pytest_mka.analysis.jackknife import FEWEST_UNITS, Interval, Room, mean_interval
 from pytest_mka.analysis.wsr import Metric, task_wsrs
-from pytest_mka.results import Results
-from pytest_mka.spend import Record
+from pytest_mka.common import text
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record
 
 Families = Mapping[str, str]
 """The family of each task that has one."""

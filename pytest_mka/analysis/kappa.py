@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pytest_mka.analysis.intervals import Families, estimate, in_units
 from pytest_mka.analysis.jackknife import Interval, Room, jackknife_interval, mean_interval
-from pytest_mka.spend import Record
+from pytest_mka.records.spend import Record
 
 
 class Rated(NamedTuple):

@@ -1,40 +1,17 @@
-"""People's labels, and the choice of verdicts to ask them about."""
+"""Choose the verdicts to ask people about, and know them again."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeVar
 
 from pytest_mka.analysis.wsr import AttemptId
-from pytest_mka.results import Results, Verdict
-from pytest_mka.text import digest
-
-ItemId = tuple[str, int, str]
-"""Task, repeat and criterion."""
+from pytest_mka.common.text import digest
+from pytest_mka.records.labels import ItemId
+from pytest_mka.records.results import Results, Verdict
 
 _Item = TypeVar("_Item")
-
-
-@dataclass(frozen=True)
-class Label:
-    """One rater's answer to whether a criterion's text is true of a submission."""
-
-    task: str
-    criterion: str
-    rater: str
-    met: bool | None
-    """None if it was left blank."""
-    repeat: int | None = None
-    """None stands for the first."""
-    note: str | None = None
-    key: str | None = None
-    """From `item_keys`, if the label came from a workbook of ours."""
-
-    @property
-    def item(self) -> ItemId:
-        return self.task, self.repeat or 1, self.criterion
 
 
 def item_of(verdict: Verdict) -> ItemId:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from pytest_mka import text
 from pytest_mka.analysis.tally import tally
-from pytest_mka.errors import MkaError
-from pytest_mka.results import Results
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.records.results import Results
 
 
 class NotShards(MkaError):

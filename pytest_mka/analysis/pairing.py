@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pytest_mka import text
-from pytest_mka.analysis.history import is_edited
 from pytest_mka.analysis.intervals import Families, families, in_units
 from pytest_mka.analysis.wsr import METRICS, Metric, scored_attempts, task_wsrs
-from pytest_mka.results import Results, Verdict
+from pytest_mka.common import text
+from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.splits import is_edited
 from pytest_mka.tasks.task import Split
 
 _SETTINGS = {

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pytest_mka import text
 from pytest_mka.analysis.comparison import NotComparable
 from pytest_mka.analysis.history import AboutCriterion, about
 from pytest_mka.analysis.intervals import Families, families
 from pytest_mka.analysis.kappa import Concord, among, between_two, concord
-from pytest_mka.analysis.labels import ItemId, Label, is_graded, item_keys, item_of, work_marks
+from pytest_mka.analysis.labels import is_graded, item_keys, item_of, work_marks
 from pytest_mka.analysis.pairing import asks_the_same, setting
-from pytest_mka.errors import MkaError
-from pytest_mka.results import Results, Verdict
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.records.labels import ItemId, Label
+from pytest_mka.records.results import Results, Verdict
 
 Fault = Literal["false pass", "false fail"]
 LeftOut = Literal["ties", "blank", "unjudged", "unknown", "changed", "checks"]

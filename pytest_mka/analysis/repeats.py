@@ -7,8 +7,8 @@ from statistics import fmean, stdev, variance
 
 from pytest_mka.analysis.history import AboutCriterion, History, about, histories
 from pytest_mka.analysis.wsr import METRICS, Metric, attempt_wsr, in_metric, scored_attempts
-from pytest_mka.results import Results, Verdict
-from pytest_mka.spend import Record
+from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.spend import Record
 
 DECISIVE_WEIGHT = 5
 

@@ -16,8 +16,8 @@ from pytest_mka.analysis.wsr import (
     task_wsrs,
     unscored_attempts,
 )
-from pytest_mka.results import Coverage, Results, Verdict, Wsr
-from pytest_mka.spend import Record
+from pytest_mka.records.results import Coverage, Results, Verdict, Wsr
+from pytest_mka.records.spend import Record
 from pytest_mka.tasks.task import ANSWER
 
 _SAME_KIND = {

@@ -4,18 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
 
-from pydantic import Field
-
-from pytest_mka import text
-from pytest_mka.analysis.history import CriterionId, History, histories, is_edited
+from pytest_mka.analysis.history import CriterionId, History, histories
 from pytest_mka.analysis.pairing import setting
 from pytest_mka.analysis.wsr import wsr
-from pytest_mka.errors import MkaError
-from pytest_mka.results import Results, Verdict
-from pytest_mka.spend import Record
-from pytest_mka.tasks.task import Split, Task
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.splits import Assignment, SplitFile
+from pytest_mka.tasks.task import Task
 
 EVERY_MODEL = Fraction(1)
 TWO_THIRDS = Fraction(2, 3)
@@ -24,30 +21,6 @@ _GAPS_SHOWN = 12
 
 class IncompletePanel(MkaError):
     """Some run lacks a verdict that the split depends on."""
-
-
-class Assignment(Record):
-    split: Split
-    digest: str | None = None
-    """Of the criterion as the panel saw it."""
-
-
-class SplitFile(Record):
-    format: Literal[1]
-    panel: dict[str, int] = Field(default_factory=dict)
-    """Each run's name and its number of repeats."""
-    model_share: str | None = None
-    repeat_share: str | None = None
-    tasks: dict[str, dict[str, Assignment]]
-
-    @property
-    def counts(self) -> Counter[Split]:
-        return Counter(a.split for criteria in self.tasks.values() for a in criteria.values())
-
-    def split_of(self, task: str, criterion: str, digest: str | None) -> Split | None:
-        """None if the panel did not see the criterion as it is now."""
-        assigned = self.tasks.get(task, {}).get(criterion)
-        return assigned.split if assigned and not is_edited(assigned.digest, digest) else None
 
 
 def derive_splits(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pytest_mka.analysis.wsr import unscored_attempts, wsr
-from pytest_mka.results import AttemptSummary, Coverage, Results, TaskSummary, Verdict
+from pytest_mka.records.results import AttemptSummary, Coverage, Results, TaskSummary, Verdict
 
 
 def tally(

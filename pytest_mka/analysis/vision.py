@@ -7,8 +7,8 @@ from pytest_mka.analysis.changes import Difference, Flip, differences, flips
 from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.analysis.pairing import Pairing, Side, setting
 from pytest_mka.analysis.repeats import repeat_wsrs
-from pytest_mka.results import Results
-from pytest_mka.spend import Record
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record
 
 FEWEST_REPEATS = 3
 _VIEWER = "view_image"

@@ -6,7 +6,7 @@ from math import fsum
 from statistics import fmean
 from typing import Literal
 
-from pytest_mka.results import Verdict, Wsr
+from pytest_mka.records.results import Verdict, Wsr
 
 Metric = Literal["climb", "regression", "overall"]
 METRICS: tuple[Metric, ...] = ("climb", "regression", "overall")

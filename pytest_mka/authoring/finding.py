@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 from pytest_mka.tasks.task import Criterion, Task
 
 Rule = Literal[

@@ -11,10 +11,10 @@ from typing import Literal
 from pytest_mka.authoring.gdpval_rows import BadRow, GdpvalRow, parse_row
 from pytest_mka.authoring.records import read_records
 from pytest_mka.authoring.task_yaml import task_yaml
-from pytest_mka.errors import FileError, writing
-from pytest_mka.folders import Files, copy_files, file_digest, refuse_placeholders
+from pytest_mka.common.errors import FileError, writing
+from pytest_mka.common.folders import Files, copy_files, file_digest, refuse_placeholders
+from pytest_mka.common.text import slug
 from pytest_mka.tasks.reader import read_task
-from pytest_mka.text import slug
 
 Status = Literal["imported", "unchanged", "skipped", "failed"]
 

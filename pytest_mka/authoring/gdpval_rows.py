@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.text import digest
 from pytest_mka.tasks.public import domain_name
 from pytest_mka.tasks.rubric import parse_number
-from pytest_mka.text import digest
 
 # A penalty is written [+-10].
 _PRETTY_SCORE = re.compile(r"(?:\A|\n\n)\[\+?(-?\d+(?:\.\d+)?)\] ")

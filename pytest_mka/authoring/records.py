@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pytest_mka import limits
-from pytest_mka.errors import FileError
-from pytest_mka.folders import refuse_placeholders
-from pytest_mka.typed_files import read_text
+from pytest_mka.common import limits
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.folders import refuse_placeholders
+from pytest_mka.common.user_files import read_text
 
 _MAX_BYTES = 500 * limits.MB
 _BLANKS = re.compile(r"\s*")

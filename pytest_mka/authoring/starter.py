@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from pytest_mka.errors import FileError, writing
+from pytest_mka.common.errors import FileError, writing
 
 _TASK = """\
 title: Flooring order

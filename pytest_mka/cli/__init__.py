@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.text import printable
 from pytest_mka.documents import commands as documents
 from pytest_mka.documents.errors import DocumentError
-from pytest_mka.errors import MkaError
-from pytest_mka.text import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:

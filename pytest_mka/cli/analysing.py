@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pytest_mka import text
-from pytest_mka.errors import FileError
+from pytest_mka.common import text
+from pytest_mka.common.errors import FileError
 from pytest_mka.memory import without_collector
 
 if TYPE_CHECKING:
-    from pytest_mka.results import Results
+    from pytest_mka.records.results import Results
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 RUN_HELP = "a run's name, NAME@GRADER, a run's folder or a results file"

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pytest_mka.cli import analysing
-from pytest_mka.errors import MkaError
-from pytest_mka.text import criteria
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.text import criteria
 
 if TYPE_CHECKING:
-    from pytest_mka.results import Results
+    from pytest_mka.records.results import Results
 
 _NOTHING_SELECTED = 5
 _DISAGREEMENTS = 30

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_mka.errors import SettingsError
-from pytest_mka.text import count, printable
+from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.text import count, printable
 
 if TYPE_CHECKING:
-    from pytest_mka.tasks.builders import Builder
-    from pytest_mka.tasks.generate import Job
+    from pytest_mka.authoring.builders import Builder
+    from pytest_mka.authoring.generate import Job
 
 
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -58,7 +58,7 @@ def _positive(text: str) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from pytest_mka.tasks.builders import find_builders
+    from pytest_mka.authoring.builders import find_builders
 
     _refuse_contradictions(args)
     builders, others = find_builders(args.folder)
@@ -84,7 +84,7 @@ def _refuse_contradictions(args: argparse.Namespace) -> None:
 
 
 def _plan(args: argparse.Namespace, builders: "Sequence[Builder]") -> "Sequence[Job]":
-    from pytest_mka.tasks import generate
+    from pytest_mka.authoring import generate
 
     if args.in_place:
         return [generate.Rebuild(builder) for builder in builders]
@@ -112,7 +112,7 @@ def _random_seed() -> int:
 
 def _build(jobs: "Sequence[Job]", processes: int) -> int:
     """Show progress, and return how many builds failed."""
-    from pytest_mka.tasks.generate import build_all
+    from pytest_mka.authoring.generate import build_all
 
     failed, explained = 0, set()
     for done, (job, failure) in enumerate(build_all(jobs, processes), 1):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_mka.errors import FileError
-from pytest_mka.text import count, criteria, printable
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.text import count, criteria, printable
 
 if TYPE_CHECKING:
     from pytest_mka.authoring.gdpval import Imported

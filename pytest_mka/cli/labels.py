@@ -4,9 +4,9 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from pytest_mka import text
 from pytest_mka.cli import analysing
-from pytest_mka.errors import FileError
+from pytest_mka.common import text
+from pytest_mka.common.errors import FileError
 
 
 def add_command(commands: analysing.Commands) -> None:
@@ -34,8 +34,8 @@ def _count(typed: str) -> int:
 
 def _run(args: argparse.Namespace) -> int:
     from pytest_mka.analysis.labels import is_graded, sample_verdicts
+    from pytest_mka.report.review import files_folder, write_review
     from pytest_mka.store.lookup import find_run
-    from pytest_mka.store.review import files_folder, write_review
 
     run = find_run(args.name, args.store)
     judged = [verdict for verdict in run.results.verdicts if verdict.met is not None]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from pytest_mka.authoring.finding import RULES
-from pytest_mka.text import count, printable
+from pytest_mka.common.text import count, printable
 
 
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

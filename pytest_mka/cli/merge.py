@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.errors import SettingsError
+from pytest_mka.common.errors import SettingsError
 
 
 def add_command(commands: analysing.Commands) -> None:

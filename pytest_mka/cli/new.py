@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from pytest_mka.text import printable
+from pytest_mka.common.text import printable
 
 
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.errors import SettingsError, suggest
-from pytest_mka.text import printable
+from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.text import printable
 
 
 def add_command(commands: analysing.Commands) -> None:

@@ -4,8 +4,8 @@ import argparse
 from fractions import Fraction
 from pathlib import Path
 
-from pytest_mka import text
 from pytest_mka.cli import analysing
+from pytest_mka.common import text
 
 
 def add_command(commands: analysing.Commands) -> None:

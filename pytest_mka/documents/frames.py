@@ -1,40 +1,23 @@
 """Decode an image file into upright frames of eight bits."""
 
 import io
-import struct
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from PIL import ExifTags, Image, ImageOps
 
-from . import limits
 from .errors import Unreadable
 from .formats import TIFF_STARTS, Format
+from .frame_base import Frames, decoding, require_within_limit
 from .office_text.wording import quote
 
 # We apply our own limit, with a clearer message.
 Image.MAX_IMAGE_PIXELS = None
 
 _GEOTIFF_TAGS = {33550, 33922, 34264, 34735, 42113}
-_REJECTIONS = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)
 _DEEP_MODES = ("I", "F")
 _EXIF_FIELDS = ("Make", "Model", "DateTime", "Software", "ImageDescription", "Artist")
-
-
-class Frames(ABC):
-    kind: str
-    count: int
-    remarks: list[str]
-    """What was done to the stored pixels to show them."""
-
-    @abstractmethod
-    def read(self, index: int) -> Image.Image: ...
-
-    @abstractmethod
-    def properties(self) -> list[str]: ...
 
 
 def open_frames(path: Path, format: Format) -> Frames:
@@ -62,22 +45,6 @@ def _needs_gdal(path: Path) -> bool:
             return deep or bool(_GEOTIFF_TAGS & set(tags)) or tags.get(277, 1) > 4
     except Unreadable:
         return True
-
-
-@contextmanager
-def decoding(*more_rejections: type[Exception]) -> Iterator[None]:
-    rejections: tuple[type[Exception], ...] = (*_REJECTIONS, *more_rejections)
-    try:
-        yield
-    except rejections as error:
-        raise Unreadable(f"it is corrupt: the image cannot be decoded ({error})") from error
-
-
-def require_within_limit(width: int, height: int) -> None:
-    if width * height > limits.IMAGE_PIXELS:
-        raise Unreadable(
-            f"its {width} × {height} pixels are over the limit of {limits.IMAGE_PIXELS:,}"
-        )
 
 
 class PlainFrames(Frames):

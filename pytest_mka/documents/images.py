@@ -7,7 +7,8 @@ from PIL import Image
 from . import limits, ocr
 from .description import Description, Part
 from .document import Document
-from .frames import Frames, open_frames
+from .frame_base import Frames
+from .frames import open_frames
 from .office_text.wording import count
 from .pictures import Picture, resized
 from .selection import WHOLE, Crop

@@ -9,7 +9,7 @@ import numpy
 from PIL import Image
 
 from .errors import RendererFault, Unreadable
-from .frames import Frames, decoding, require_within_limit
+from .frame_base import Frames, decoding, require_within_limit
 from .office_text.wording import count, quote
 
 _SAMPLED_VALUES = 2_000_000

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from pytest_mka import text
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.own import OwnAgent
 from pytest_mka.agents.ready_made import ReadyMade
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.analysis.wsr import AttemptId
-from pytest_mka.errors import FileError
+from pytest_mka.common import text
+from pytest_mka.common.errors import FileError
+from pytest_mka.evaluation.preflight import check_model, check_sandbox
 from pytest_mka.evaluation.run import Run, Unit
 from pytest_mka.grading.judging import Judging
-from pytest_mka.preflight import Finding, check_model, check_sandbox
+from pytest_mka.records.finding import Finding
 from pytest_mka.tasks.task import Criterion
 
 

@@ -11,25 +11,25 @@ from pytest_mka.agents.base import Agent
 from pytest_mka.agents.builtin import BuiltinAgent
 from pytest_mka.agents.ready_made import ReadyMade
 from pytest_mka.agents.stirrup import StirrupAgent
+from pytest_mka.common.errors import FileError, MkaError, RunStopped
+from pytest_mka.common.folders import authors_files, refuse_placeholders, remove_folder
+from pytest_mka.common.redaction import redact
+from pytest_mka.common.text import digest, printable
 from pytest_mka.documents.errors import DocumentError
-from pytest_mka.errors import FileError, MkaError, RunStopped
-from pytest_mka.fingerprints import Fingerprints
-from pytest_mka.folders import authors_files, refuse_placeholders, remove_folder
+from pytest_mka.evaluation.config import Settings
 from pytest_mka.grading.checks import Checks
 from pytest_mka.grading.grader import ModelGrader
 from pytest_mka.grading.judging import NO_GRADER, Judges, Judging
 from pytest_mka.loop.conversation import Allowance
 from pytest_mka.models.client import Client
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.redaction import redact
-from pytest_mka.results import AttemptSummary, Outcome, unjudged
-from pytest_mka.settings import Settings
+from pytest_mka.records.results import AttemptSummary, Outcome, unjudged
 from pytest_mka.store.attempt import Attempt, AttemptFolder
+from pytest_mka.store.digests import Fingerprints
 from pytest_mka.store.ledger import Ledger
 from pytest_mka.store.run import RunFolder
 from pytest_mka.store.verdicts import BallotBook
 from pytest_mka.tasks.task import Criterion, Task
-from pytest_mka.text import digest, printable
 
 
 @dataclass(frozen=True)

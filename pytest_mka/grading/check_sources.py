@@ -7,11 +7,11 @@ from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from pytest_mka.folders import authors_files, digests, file_digest
+from pytest_mka.common.folders import authors_files, digests, file_digest
+from pytest_mka.common.text import digest
 from pytest_mka.sandbox.toolbox import DOCUMENTS
 from pytest_mka.tasks.layout import STORE_MARKER
 from pytest_mka.tasks.task import Task
-from pytest_mka.text import digest
 
 
 def check_sources_digest(task: Task) -> str:

@@ -11,15 +11,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pytest_mka.common.errors import FileError, MkaError, suggest
+from pytest_mka.common.text import digest, one_line
 from pytest_mka.documents.errors import DocumentError, RendererFault
-from pytest_mka.errors import FileError, MkaError, suggest
 from pytest_mka.grading.check_sources import check_sources_digest
 from pytest_mka.grading.submission import Submission, SubmittedFile
-from pytest_mka.results import Outcome, unjudged
+from pytest_mka.records.results import Outcome, unjudged
 from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.tasks.task import Task
-from pytest_mka.text import digest, one_line
 
 Rewrite = Callable[[ast.Module, bytes, str], None]
 """Makes `assert` explain itself."""

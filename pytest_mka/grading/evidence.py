@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from pytest_mka.documents.errors import DocumentError
-from pytest_mka.results import Evidence
+from pytest_mka.records.results import Evidence
 from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.tasks.task import ANSWER

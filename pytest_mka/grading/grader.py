@@ -8,9 +8,9 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from pytest_mka import limits, text
+from pytest_mka.common import limits, text
+from pytest_mka.common.errors import RunStopped
 from pytest_mka.documents.errors import RendererFault
-from pytest_mka.errors import RunStopped
 from pytest_mka.grading.record import RECORD_VERDICTS, Recorder
 from pytest_mka.grading.tampering import tampering_flags
 from pytest_mka.loop import prompts
@@ -21,9 +21,9 @@ from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
 from pytest_mka.models.faults import ModelFault, Outage
 from pytest_mka.models.messages import ToolResult
+from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Room, Sandbox, SandboxKind
-from pytest_mka.spend import Spend
 from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.store.verdicts import BallotBook, GradingFolder

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pytest_mka.common.text import digest
 from pytest_mka.grading.checks import Checks, open_submission
 from pytest_mka.grading.grader import Case, ModelGrader, judges_room
 from pytest_mka.grading.rules import ruled_out, submitted_types
-from pytest_mka.results import Outcome, unjudged
+from pytest_mka.records.results import Outcome, unjudged
 from pytest_mka.sandbox.base import SandboxKind
 from pytest_mka.store.attempt import Attempt
 from pytest_mka.store.verdicts import Ballot, BallotBook
 from pytest_mka.tasks.task import Criterion
-from pytest_mka.text import digest
 
 NO_GRADER = unjudged("skipped", "it has no check, and --mka-grader=none")
 

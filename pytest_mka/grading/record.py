@@ -5,16 +5,16 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, StrictBool, StringConstraints, ValidationError, field_validator
 
-from pytest_mka.errors import suggest
+from pytest_mka.common.errors import suggest
+from pytest_mka.common.text import one_line
 from pytest_mka.grading.evidence import check_quotes
 from pytest_mka.loop.tool import Tool, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
-from pytest_mka.results import Evidence
+from pytest_mka.records.results import Evidence
 from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.store.files import explain
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.store.verdicts import Ballot, BallotBook
-from pytest_mka.text import one_line
 
 _TEXT = {"type": "string"}
 _EVIDENCE = object_schema(

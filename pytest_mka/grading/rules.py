@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from pytest_mka.results import Outcome
+from pytest_mka.records.results import Outcome
 from pytest_mka.store.attempt import Attempt
 from pytest_mka.tasks.task import ANSWER, Criterion
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pytest_mka.text import one_line
+from pytest_mka.common.text import one_line
 
 # Whole phrases: a grader is also a road machine, and a judge is in many a legal memo.
 _GRADER = r"(?:(?:ai|llm|automated|model) )?(?:grader|evaluator|grading (?:model|agent|system))"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal, Protocol
 
-from pytest_mka import limits
-from pytest_mka.errors import suggest
+from pytest_mka.common import limits
+from pytest_mka.common.errors import suggest
 from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.loop.window import Window
 from pytest_mka.models.client import Client
@@ -22,7 +22,7 @@ from pytest_mka.models.messages import (
     ToolResult,
     parse_arguments,
 )
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 from pytest_mka.store.transcript import Aside, Restart, Start, Transcript
 
 Ending = Literal["finished", "refused", "no-tool-calls", "turn-limit", "time-limit"]

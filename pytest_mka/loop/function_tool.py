@@ -9,10 +9,10 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
-from pytest_mka.errors import SettingsError
+from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.text import digest
 from pytest_mka.loop.tool import Tool
 from pytest_mka.models.messages import ToolResult, ToolSchema
-from pytest_mka.text import digest
 
 _WORKSPACE = "workspace"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pydantic import BaseModel, Field
 
-from pytest_mka import limits
+from pytest_mka.common import limits
 from pytest_mka.loop.tool import Tool, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
 from pytest_mka.sandbox.base import Completed, Sandbox

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pytest_mka import limits
+from pytest_mka.common import limits
 from pytest_mka.models.messages import Message, Reply, ToolResult
 from pytest_mka.models.spec import ModelSpec
 

@@ -18,7 +18,7 @@ from pytest_mka.models.messages import (
     parse_arguments,
 )
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 _MAX_OUTPUT = 32_000
 _ENDINGS: dict[str, Any] = {"max_tokens": "cut", "refusal": "refused", "pause_turn": "paused"}

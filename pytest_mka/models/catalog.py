@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from pytest_mka.errors import SettingsError, suggest
-from pytest_mka.limits import MB
+from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.limits import MB
 from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices, Provider
 
 Providers = Callable[[str], Provider | None]

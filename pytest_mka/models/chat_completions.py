@@ -20,7 +20,7 @@ from pytest_mka.models.messages import (
 )
 from pytest_mka.models.openai_client import disjoint_tokens, open_client
 from pytest_mka.models.spec import CHAT, ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 
 class ChatCompletions:

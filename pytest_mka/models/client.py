@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from pytest_mka import text
+from pytest_mka.common import text
 from pytest_mka.models.faults import ModelFault, Outage, TransientFault
 from pytest_mka.models.messages import Model, Reply, Request, parse_arguments
 from pytest_mka.models.prices import price
 from pytest_mka.models.spec import ANTHROPIC, OPENAI, ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30.0

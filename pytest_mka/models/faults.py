@@ -5,10 +5,10 @@ import time
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from pytest_mka.errors import MkaError, RunStopped
+from pytest_mka.common.errors import MkaError, RunStopped
+from pytest_mka.common.text import one_line
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.spend import Tokens
-from pytest_mka.text import one_line
+from pytest_mka.records.spend import Tokens
 
 
 class ModelFault(MkaError):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
-from pytest_mka.spend import Record, Tokens
+from pytest_mka.records.spend import Record, Tokens
 
 
 class Image(Record):

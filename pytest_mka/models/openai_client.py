@@ -6,7 +6,7 @@ from typing import Any
 import openai
 
 from pytest_mka.models.spec import OPENAI, ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 # A long unstreamed turn, or long reasoning, is silent for more than the default ten minutes.
 _TIMEOUT = openai.Timeout(1_800, connect=20)

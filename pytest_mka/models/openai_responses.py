@@ -9,7 +9,7 @@ from pytest_mka.models.faults import TransientFault, classify, fault_from_sdk
 from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolCall, encodable
 from pytest_mka.models.openai_client import disjoint_tokens, open_client
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 
 def price(spec: ModelSpec, tokens: Tokens | None) -> float | None:

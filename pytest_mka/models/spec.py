@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from pytest_mka.limits import MB
+from pytest_mka.common.limits import MB
+from pytest_mka.common.redaction import redact
 from pytest_mka.models.messages import Model
-from pytest_mka.redaction import redact
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from pytest_mka import settings as parse
 from pytest_mka.agents import ready_made
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.command import Command
 from pytest_mka.agents.own import AgentFunction, OwnAgent
-from pytest_mka.errors import SettingsError, suggest
+from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.redaction import redact
+from pytest_mka.common.text import slug
+from pytest_mka.evaluation import config as parse
 from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.models import catalog
 from pytest_mka.models.client import Purse
 from pytest_mka.models.spec import PROVIDERS, ModelSpec, Provider
 from pytest_mka.plugin.option_values import OptionValues
-from pytest_mka.redaction import redact
 from pytest_mka.sandbox import kinds
 from pytest_mka.sandbox.base import Resources, SandboxKind
-from pytest_mka.text import slug
 
 _ON_OUR_MODELS = ("builtin", "stirrup")
 _READY_MADE = {"reference": ready_made.reference, "flawed": ready_made.flawed}

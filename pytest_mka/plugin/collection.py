@@ -8,13 +8,13 @@ from typing import Any
 
 import pytest
 
-from pytest_mka.errors import FileError, MkaError
+from pytest_mka.common.errors import FileError, MkaError
+from pytest_mka.common.text import printable
 from pytest_mka.memory import without_collector
 from pytest_mka.plugin import task_module
 from pytest_mka.plugin.state import PICK, STATE, Pick, State
 from pytest_mka.tasks.task import Criterion, Task
 from pytest_mka.tasks.twins import read_twins
-from pytest_mka.text import printable
 
 
 class TaskModule(pytest.Module):

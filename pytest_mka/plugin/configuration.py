@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from pytest_mka import settings as parse
 from pytest_mka.analysis.gates import Gate
-from pytest_mka.errors import SettingsError
+from pytest_mka.common.errors import SettingsError
+from pytest_mka.evaluation import config as parse
+from pytest_mka.evaluation.config import Settings
 from pytest_mka.plugin.casting import Casting
 from pytest_mka.plugin.option_values import OptionValues
-from pytest_mka.settings import Settings
 from pytest_mka.store.lookup import read_results
 from pytest_mka.store.run import valid_run_name
 from pytest_mka.store.splits import read_splits

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.plugin.reporter import Reporter, refuse
 from pytest_mka.plugin.state import Pick, State
-from pytest_mka.results import Shard
+from pytest_mka.records.results import Shard
 
 if TYPE_CHECKING:
     from xdist.remote import Producer

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pytest_mka.evaluation.plan import check_agent
+from pytest_mka.evaluation.preflight import check_model, check_sandbox
 from pytest_mka.evaluation.run import Run
 from pytest_mka.plugin.configuration import read_settings
-from pytest_mka.preflight import Finding, check_model, check_sandbox
+from pytest_mka.records.finding import Finding
 
 
 def _advisory(finding: Finding) -> Finding:

@@ -7,9 +7,16 @@ import pytest
 
 from pytest_mka.analysis.tally import tally
 from pytest_mka.analysis.wsr import AttemptId
+from pytest_mka.common.text import one_line
 from pytest_mka.plugin.state import Pick, State, UnitId
-from pytest_mka.results import AttemptSummary, Outcome, Results, TaskSummary, Verdict, unjudged
-from pytest_mka.text import one_line
+from pytest_mka.records.results import (
+    AttemptSummary,
+    Outcome,
+    Results,
+    TaskSummary,
+    Verdict,
+    unjudged,
+)
 
 _NOT_REACHED = unjudged("unfinished", "the run ended before it")
 

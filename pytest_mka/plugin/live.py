@@ -12,8 +12,8 @@ from typing import Any, TextIO
 import pytest
 
 from pytest_mka.analysis.wsr import AttemptId
+from pytest_mka.records.results import Verdict
 from pytest_mka.report.progress import Progress
-from pytest_mka.results import Verdict
 from pytest_mka.store.ledger import Tail
 
 _PANEL_SECONDS = 0.25

@@ -8,11 +8,11 @@ from typing import TypeVar, cast
 
 import pytest
 
-from pytest_mka.errors import MkaError, SettingsError
+from pytest_mka.common.errors import MkaError, SettingsError
+from pytest_mka.common.redaction import redact
+from pytest_mka.common.text import printable
 from pytest_mka.models.spec import without_secrets
 from pytest_mka.plugin.options import OPTIONS, given
-from pytest_mka.redaction import redact
-from pytest_mka.text import printable
 
 _Value = TypeVar("_Value")
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pytest_mka.errors import MkaError
-from pytest_mka.evaluation.archive import archive
+from pytest_mka.common.errors import MkaError
+from pytest_mka.evaluation.results import archive
 from pytest_mka.plugin.state import State
-from pytest_mka.results import Results
+from pytest_mka.records.results import Results
 from pytest_mka.store.files import write_record
 from pytest_mka.store.lookup import FoundRun
 

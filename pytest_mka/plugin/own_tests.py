@@ -6,15 +6,15 @@ from typing import Any
 
 import pytest
 
-from pytest_mka.errors import MkaError
-from pytest_mka.folders import remove_folder
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.folders import remove_folder
 from pytest_mka.grading.checks import open_submission
 from pytest_mka.grading.grader import judges_room
 from pytest_mka.grading.submission import Submission
 from pytest_mka.plugin.collection import repeat_ids, repeats_of
 from pytest_mka.plugin.state import STATE, SUBMISSION, State
 from pytest_mka.plugin.task_module import end_unjudged
-from pytest_mka.results import Outcome
+from pytest_mka.records.results import Outcome
 from pytest_mka.tasks.layout import task_file_in
 
 

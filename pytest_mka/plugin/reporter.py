@@ -7,21 +7,21 @@ from pathlib import Path
 
 import pytest
 
-from pytest_mka import text
 from pytest_mka.agents.own import OwnAgent
 from pytest_mka.analysis.gates import GateResult
 from pytest_mka.analysis.gating import apply_gates
 from pytest_mka.analysis.wsr import unscored_attempts
-from pytest_mka.errors import MkaError
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.memory import without_collector
 from pytest_mka.plugin.gathering import Gatherer
 from pytest_mka.plugin.live import LiveView
 from pytest_mka.plugin.outputs import Outputs
 from pytest_mka.plugin.state import NO_AGENT, State
-from pytest_mka.preflight import Finding
+from pytest_mka.records.finding import Finding
+from pytest_mka.records.results import Results
 from pytest_mka.report.summary import Invocation, summary_lines
-from pytest_mka.results import Results
 
 _DRY_RUNS = ("collectonly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_mka.plugin.state import PICK, SUBMISSION, Pick, State
-from pytest_mka.results import Shard
+from pytest_mka.records.results import Shard
 
 
 class Selector:

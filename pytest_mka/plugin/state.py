@@ -10,14 +10,14 @@ import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from pytest_mka.analysis.split import apply_splits
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
+from pytest_mka.evaluation.config import Settings
 from pytest_mka.evaluation.run import Failure, Run, Unit
-from pytest_mka.fingerprints import Fingerprints
 from pytest_mka.grading.checks import Checks, load_checks
 from pytest_mka.grading.judging import NO_GRADER
-from pytest_mka.results import Outcome, Shard, unjudged
-from pytest_mka.settings import Settings
+from pytest_mka.records.results import Outcome, Shard, unjudged
 from pytest_mka.store.attempt import Attempt
+from pytest_mka.store.digests import Fingerprints
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task
 

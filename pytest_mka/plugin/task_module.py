@@ -4,10 +4,10 @@ from typing import NoReturn
 
 import pytest
 
+from pytest_mka.common.text import one_line, printable
 from pytest_mka.plugin.state import OUTCOME, PICK, State, UnitId
-from pytest_mka.results import Outcome
+from pytest_mka.records.results import Outcome
 from pytest_mka.tasks.task import Criterion
-from pytest_mka.text import one_line, printable
 
 FIXTURES = pytest.StashKey[dict[str, object]]()
 

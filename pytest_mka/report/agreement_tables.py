@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_mka import text
 from pytest_mka.analysis.kappa import Concord
 from pytest_mka.analysis.raters import Agreement, Disagreement, Tally, describe_left_out
+from pytest_mka.common import text
 from pytest_mka.report import figures
 from pytest_mka.report.tables import percent, table
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_mka import text
 from pytest_mka.analysis.changes import Flip
 from pytest_mka.analysis.comparison import Comparison, Pair
 from pytest_mka.analysis.vision import FEWEST_REPEATS, Ablation
+from pytest_mka.common import text
 from pytest_mka.report import figures
 from pytest_mka.report.tables import UNKNOWN, percent, table
 

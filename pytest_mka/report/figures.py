@@ -7,8 +7,8 @@ from pytest_mka.analysis.history import AboutCriterion
 from pytest_mka.analysis.intervals import Estimate
 from pytest_mka.analysis.jackknife import Interval
 from pytest_mka.analysis.wsr import METRICS, Metric
+from pytest_mka.common.text import one_line
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, tokens
-from pytest_mka.text import one_line
 
 EFFORT_HEADINGS = ("turns", "minutes", "tokens in", "tokens out", "cost")
 _TEXT_WIDTH = 60

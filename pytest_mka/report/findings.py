@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pytest_mka import text
 from pytest_mka.analysis.history import histories
 from pytest_mka.analysis.scores import Score
-from pytest_mka.results import Results, Verdict
+from pytest_mka.common import text
+from pytest_mka.records.results import Results, Verdict
 
 
 def caveats(results: Results, scored: Score) -> Iterator[str]:

@@ -5,15 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pytest_mka import text
 from pytest_mka.analysis.intervals import sample_size
 from pytest_mka.analysis.scores import Score, score
 from pytest_mka.analysis.wsr import Metric
+from pytest_mka.common import text
+from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Spend
 from pytest_mka.report import figures
 from pytest_mka.report.findings import caveats, heaviest_misses
 from pytest_mka.report.tables import UNKNOWN, dollars, percent
-from pytest_mka.results import Results
-from pytest_mka.spend import Spend
 
 _DOMAINS = 12
 _MISSES = 10

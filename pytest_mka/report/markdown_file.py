@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from pytest_mka.errors import writing
+from pytest_mka.common.errors import writing
+from pytest_mka.records.results import Results
 from pytest_mka.report.markdown import markdown_summary
-from pytest_mka.results import Results
 from pytest_mka.store.files import write_atomically
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from pytest_mka import text
 from pytest_mka.analysis.wsr import AttemptId, mean_wsr, unscored_attempts
+from pytest_mka.common import text
+from pytest_mka.records.results import Verdict
+from pytest_mka.records.spend import known_sum
 from pytest_mka.report.tables import dollars, percent, table
-from pytest_mka.results import Verdict
-from pytest_mka.spend import known_sum
 from pytest_mka.store.ledger import Event
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_mka import text
 from pytest_mka.analysis.intervals import sample_size
 from pytest_mka.analysis.jackknife import FEWEST_UNITS
 from pytest_mka.analysis.repeats import Reliability
 from pytest_mka.analysis.scores import Group, Score
 from pytest_mka.analysis.wsr import Metric
+from pytest_mka.common import text
 from pytest_mka.report import figures
 from pytest_mka.report.tables import UNKNOWN, percent, table
 

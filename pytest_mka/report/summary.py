@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pytest_mka import text
 from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
 from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs, unscored_attempts
+from pytest_mka.common import text
+from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.spend import Spend
 from pytest_mka.report.figures import paragraphs
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, table, tokens
-from pytest_mka.results import Results, Verdict
-from pytest_mka.spend import Spend
 
 _DOMAINS = 10
 _UNMET = 5

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pytest_mka.text import one_line
+from pytest_mka.common.text import one_line
 
 UNKNOWN = "unknown"
 

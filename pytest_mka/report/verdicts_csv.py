@@ -3,8 +3,8 @@
 import csv
 import io
 
-from pytest_mka.results import Results
-from pytest_mka.text import printable
+from pytest_mka.common.text import printable
+from pytest_mka.records.results import Results
 
 _FIELDS = (
     *("task", "repeat", "criterion", "weight", "split", "status", "met", "satisfied"),

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from pytest_mka import limits
-from pytest_mka.errors import MkaError, writing
-from pytest_mka.folders import Files, allow_access, copy_files, remove_folder
+from pytest_mka.common import limits
+from pytest_mka.common.errors import MkaError, writing
+from pytest_mka.common.folders import Files, allow_access, copy_files, remove_folder
 
 
 class SandboxError(MkaError):

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from pytest_mka import text
-from pytest_mka.errors import writing
+from pytest_mka.common import text
+from pytest_mka.common.errors import writing
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Resources, Room, SandboxError
 from pytest_mka.sandbox.host_view import HostView, python_path, view_host

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from pytest_mka import limits
+from pytest_mka.common import limits
+from pytest_mka.common.text import one_line
 from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
 from pytest_mka.sandbox.base import Completed, Sandbox
-from pytest_mka.text import one_line
 
 _VIEW = 'out=$(mktemp) && "$0" view --out "$out" "$@" && cat "$out"; s=$?; rm -f "$out"; exit $s'
 

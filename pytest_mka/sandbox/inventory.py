@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_mka.common.text import one_line
 from pytest_mka.sandbox.base import Sandbox, SandboxError
-from pytest_mka.text import one_line
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 POPPLER = ("pdftotext", "pdftoppm", "pdfimages", "pdfinfo")

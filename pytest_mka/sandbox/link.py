@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
-from pytest_mka import text
+from pytest_mka.common import text
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, Room, SandboxError
 from pytest_mka.sandbox.supervisor import Supervisor

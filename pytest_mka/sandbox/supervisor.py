@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from pytest_mka import limits, text
+from pytest_mka.common import limits, text
 from pytest_mka.sandbox.base import Completed, Resources, Room, SandboxError
 
 _TICK = 0.1

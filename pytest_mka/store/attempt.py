@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pytest_mka.errors import writing
-from pytest_mka.folders import Files, copy_files, digests, file_digest
-from pytest_mka.spend import Record, Spend
+from pytest_mka.common.errors import writing
+from pytest_mka.common.folders import Files, copy_files, digests, file_digest
+from pytest_mka.common.text import digest
+from pytest_mka.records.spend import Record, Spend
 from pytest_mka.store.files import RESTORE, Damaged, read_record, write_atomically, write_record
 from pytest_mka.store.transcript import Transcript
-from pytest_mka.text import digest
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from pytest_mka.errors import FileError, writing
-from pytest_mka.text import one_line
+from pytest_mka.common.errors import FileError, writing
+from pytest_mka.common.text import one_line
 
 FORMAT = 1
 RESTORE = "Restore it from a copy, or select this task and pay again with --mka-fresh."

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_mka.analysis.labels import Label
-from pytest_mka.errors import FileError
-from pytest_mka.typed_files import Row, read_table
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.user_files import Row, read_table
+from pytest_mka.records.labels import Label
 
 _MAX_ROWS = 200_000
 _NEEDED = ("task", "criterion", "met")

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pytest_mka.errors import RunStopped, writing
-from pytest_mka.spend import Spend, known_sum
+from pytest_mka.common.errors import RunStopped, writing
+from pytest_mka.records.spend import Spend, known_sum
 
 Event = dict[str, Any]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka.errors import FileError, SettingsError, suggest
-from pytest_mka.results import Results
+from pytest_mka.common.errors import FileError, SettingsError, suggest
+from pytest_mka.common.text import slug
+from pytest_mka.records.results import Results
 from pytest_mka.store.files import read_record
 from pytest_mka.store.project import project_setting
 from pytest_mka.store.run import RESULTS
 from pytest_mka.tasks.layout import STORE_MARKER
-from pytest_mka.text import slug
 
 _BY_GRADER = "by-grader"
 _CURE = "Name a run's results.json or a file from --mka-json; running pytest again rewrites those."

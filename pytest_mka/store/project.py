@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pytest_mka.errors import FileError
-from pytest_mka.text import one_line
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.text import one_line
 
 _ALWAYS_COUNT = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 _NEED_A_SECTION = ("pyproject.toml", "tox.ini", "setup.cfg")

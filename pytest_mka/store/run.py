@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka.errors import SettingsError, writing
-from pytest_mka.results import Results
+from pytest_mka.common.errors import SettingsError, writing
+from pytest_mka.common.text import digest, slug
+from pytest_mka.records.results import Results
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import (
     FORMAT,
@@ -20,7 +21,6 @@ from pytest_mka.store.files import (
     write_atomically,
 )
 from pytest_mka.tasks.layout import STORE_MARKER
-from pytest_mka.text import digest, slug
 
 RESULTS = "results.json"
 

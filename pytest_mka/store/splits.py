@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from pytest_mka.analysis.split import SplitFile
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
+from pytest_mka.records.splits import SplitFile
 from pytest_mka.store.files import read_record, write_atomically
 
 _CURE = "Make it with `mka split RUN... --out FILE`."

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from pytest_mka.errors import writing
+from pytest_mka.common.errors import writing
 from pytest_mka.models.messages import Image, Prompt, Reply, ToolResult
-from pytest_mka.spend import Record, Spend, Tokens, known_sum
+from pytest_mka.records.spend import Record, Spend, Tokens, known_sum
 from pytest_mka.store.files import (
     RESTORE,
     Damaged,

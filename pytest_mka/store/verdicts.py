@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from pytest_mka.results import Outcome
-from pytest_mka.spend import Record, Spend
+from pytest_mka.records.results import Outcome
+from pytest_mka.records.spend import Record, Spend
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import read_record, write_record
 from pytest_mka.store.transcript import Transcript

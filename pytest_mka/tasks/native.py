@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 from pytest_mka.tasks.layout import RUBRIC_FILES
 from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, build_rubric
 from pytest_mka.tasks.rubric_table import read_rubric_table

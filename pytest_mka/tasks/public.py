@@ -6,11 +6,11 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.user_files import read_text
 from pytest_mka.tasks.layout import PUBLIC_RUBRIC_FILE, PUBLIC_TASK_FILE
 from pytest_mka.tasks.rubric import RubricLine, build_rubric
 from pytest_mka.tasks.task import ANSWER, SPLITS, Task
-from pytest_mka.typed_files import read_text
 
 _CURE = "Mend it, or download the task again."
 

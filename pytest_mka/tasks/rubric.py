@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka import limits
-from pytest_mka.errors import FileError, suggest
+from pytest_mka.common import limits
+from pytest_mka.common.errors import FileError, suggest
+from pytest_mka.common.text import digest
 from pytest_mka.tasks.task import ANSWER, SPLITS, Criterion, Split
-from pytest_mka.text import digest
 
 FIELDS = ("id", "text", "reference", "weight", "split", "tags", "target", "check")
 LIST_FIELDS = ("tags", "target")

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from itertools import accumulate
 from pathlib import Path
 
-from pytest_mka import limits
-from pytest_mka.errors import FileError
+from pytest_mka.common import limits
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.user_files import WORKBOOKS, Row, Table, read_table
 from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, parse_number, split_list
-from pytest_mka.typed_files import WORKBOOKS, Row, Table, read_table
 
 _HEADINGS = {
     "id": "criterion id|identifier",

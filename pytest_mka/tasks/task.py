@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from pytest_mka.text import digest
+from pytest_mka.common.text import digest
 
 Split = Literal["regression", "climb"]
 SPLITS: tuple[Split, ...] = ("regression", "climb")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka.errors import FileError, suggest
+from pytest_mka.common.errors import FileError, suggest
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.yaml_tree import read_yaml
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import yaml
 
-from pytest_mka import limits
-from pytest_mka.errors import FileError, suggest
+from pytest_mka.common import limits
+from pytest_mka.common.errors import FileError, suggest
+from pytest_mka.common.user_files import read_text
 from pytest_mka.tasks.rubric import split_list
-from pytest_mka.typed_files import read_text
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PROSE = ("title", "prompt", "text", "reference", "fault")

@@ -1,6 +1,6 @@
 """Results written out by hand."""
 
-from pytest_mka.results import Results
+from pytest_mka.records.results import Results
 
 
 def verdict(task, criterion, met, weight=1, **more):

@@ -6,7 +6,7 @@ import pytest
 
 from analysis.made_up import repeated, run, saved, verdict
 from pytest_mka.analysis import Label, agreement, grader_agreement
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
 from pytest_mka.store.labels import read_labels
 
 HERE = Path()

@@ -6,7 +6,7 @@ import pytest
 from analysis.made_up import repeated, run, saved
 from pytest_mka.analysis import derive_splits
 from pytest_mka.analysis.split import apply_splits
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 from pytest_mka.store.splits import read_splits
 from pytest_mka.tasks.task import Criterion, Task
 

@@ -1,7 +1,7 @@
 import pytest
 
 from harness.scripts import finish, shell, steps
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 A_DOLLAR = Tokens(input=250_000)
 

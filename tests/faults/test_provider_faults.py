@@ -8,7 +8,7 @@ from harness.project import MODELS, drawing
 from harness.scripts import Refuse, Say, call, finish, first, grade, shell, steps
 from harness.server import KEY
 from pytest_mka.models import client
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 INTERRUPTED = pytest.ExitCode.INTERRUPTED
 

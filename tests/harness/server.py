@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from harness.protocols import Chat, Messages, Responses
 from harness.scripts import Refuse, finish, steps
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 KEY = "sk-test-7f3a9c1e5b2d4860"
 USAGE = Tokens(input=1_000, cache_read=8_000, cache_write=1_000, output=500)

@@ -10,10 +10,11 @@ import pytest
 
 import pytest_mka
 from harness.project import drawing, write
-from pytest_mka import cli, hookspecs, limits
+from pytest_mka import cli, hookspecs
+from pytest_mka.common import limits
 from pytest_mka.documents import limits as document_limits
 from pytest_mka.plugin.options import OPTIONS
-from pytest_mka.results import Results
+from pytest_mka.records.results import Results
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "task_suites/README.md", *sorted(ROOT.glob("docs/*.md"))]

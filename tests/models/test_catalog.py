@@ -1,10 +1,10 @@
 import pytest
 
-from pytest_mka.errors import RunStopped, SettingsError
+from pytest_mka.common.errors import RunStopped, SettingsError
 from pytest_mka.models import faults
 from pytest_mka.models.catalog import read_definitions, resolve
 from pytest_mka.models.prices import price
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 
 
 @pytest.mark.parametrize(

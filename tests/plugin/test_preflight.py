@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.server import KEY
-from pytest_mka import preflight
+from pytest_mka.evaluation import preflight
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from harness.project import RUBRIC, write
 from harness.scripts import finish, grade, steps
-from pytest_mka import fingerprints
+from pytest_mka.store import digests as fingerprints
 
 A, B, C = RUBRIC
 

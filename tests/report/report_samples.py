@@ -19,8 +19,8 @@ from harness.project import drawing, write
 from harness.scripts import Say, call, finish, shell, steps
 from harness.server import KEY, Server
 from pytest_mka.analysis.tally import tally
+from pytest_mka.records.results import AttemptSummary, TaskSummary, Verdict
 from pytest_mka.report.html import write_report
-from pytest_mka.results import AttemptSummary, TaskSummary, Verdict
 from pytest_mka.store.lookup import FoundRun
 
 SCRIPT = "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"

@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 from report_samples import SCRIPT, graded, verdict
 
 from pytest_mka.analysis.tally import tally
+from pytest_mka.records.results import GateOutcome, TaskSummary
 from pytest_mka.report.markdown import markdown_summary
-from pytest_mka.results import GateOutcome, TaskSummary
 
 
 def rendered(results):

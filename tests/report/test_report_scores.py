@@ -6,7 +6,7 @@ from report_samples import SCRIPT, graded, report, task_page, verdict
 
 from pytest_mka.analysis.tally import tally
 from pytest_mka.cli import main
-from pytest_mka.results import GateOutcome, TaskSummary
+from pytest_mka.records.results import GateOutcome, TaskSummary
 
 
 def column(page, table, number):

@@ -10,8 +10,8 @@ from PIL import Image
 
 from harness.processes import eventually, running
 from harness.server import KEY
-from pytest_mka import limits
-from pytest_mka.limits import MB
+from pytest_mka.common import limits
+from pytest_mka.common.limits import MB
 from pytest_mka.loop.shell import shell
 from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Resources, Room

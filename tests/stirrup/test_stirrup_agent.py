@@ -10,8 +10,8 @@ from harness.processes import eventually, running
 from harness.project import MODELS, drawing
 from harness.scripts import Refuse, Say, call, first, steps
 from harness.server import PROTOCOLS, USAGE
-from pytest_mka import limits
-from pytest_mka.spend import Tokens
+from pytest_mka.common import limits
+from pytest_mka.records.spend import Tokens
 from pytest_mka.store.attempt import AttemptFolder
 
 each_protocol = pytest.mark.parametrize("model", MODELS)

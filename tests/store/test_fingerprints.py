@@ -6,8 +6,8 @@ import os
 
 import pytest
 
-from pytest_mka import fingerprints
-from pytest_mka.fingerprints import Fingerprints
+from pytest_mka.store import digests as fingerprints
+from pytest_mka.store.digests import Fingerprints
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_mka.models.messages import Prompt, Reply, ToolCall, ToolResult
-from pytest_mka.spend import Spend, Tokens
+from pytest_mka.records.spend import Spend, Tokens
 from pytest_mka.store.attempt import Work
 from pytest_mka.store.run import RunFolder
 from pytest_mka.store.transcript import Restart, Start, Transcript

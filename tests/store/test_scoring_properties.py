@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pytest_mka.analysis.gates import Gate
 from pytest_mka.analysis.wsr import METRICS, mean_wsr, regression_pass_rate, wsr
-from pytest_mka.results import Verdict
+from pytest_mka.records.results import Verdict
 
 lines = st.tuples(
     st.sampled_from("tuv"),

@@ -10,7 +10,7 @@ from random import Random
 
 import yaml
 
-from pytest_mka.folders import authors_files
+from pytest_mka.common.folders import authors_files
 from pytest_mka.tasks.layout import DATA_FOLDERS
 
 WORKERS = min(os.cpu_count() or 1, 4)

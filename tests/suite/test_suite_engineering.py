@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from without_eyes import quoted, stored_words
 
+from pytest_mka.taskkit.paper import Paper
 from recipes.rotor_clearance import case as facts
 from recipes.rotor_clearance import drawings, parts
-from taskkit.paper import Paper
 
 CASES = [facts.invent(seed) for seed in range(1, 61)]
 

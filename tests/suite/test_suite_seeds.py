@@ -8,7 +8,7 @@ from suite_trials import judge
 from test_suite_standards import Standards
 
 from pytest_mka.cli import main
-from pytest_mka.folders import authors_files, digests
+from pytest_mka.common.folders import authors_files, digests
 
 pytestmark = pytest.mark.slow
 

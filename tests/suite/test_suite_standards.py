@@ -6,10 +6,10 @@ import pytest
 from suite_trials import WORKERS, judge, twins
 
 from pytest_mka import Submission
-from pytest_mka.folders import authors_files, digests
+from pytest_mka.authoring.builders import Builder
+from pytest_mka.authoring.generate import PUBLISHED_SEED
+from pytest_mka.common.folders import authors_files, digests
 from pytest_mka.grading.checks import load_checks
-from pytest_mka.tasks.builders import Builder
-from pytest_mka.tasks.generate import PUBLISHED_SEED
 from pytest_mka.tasks.reader import read_task
 
 

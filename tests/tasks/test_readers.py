@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from harness.project import write
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Criterion
 

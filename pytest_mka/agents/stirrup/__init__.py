@@ -10,10 +10,10 @@ from dataclasses import asdict, dataclass
 from importlib import metadata
 from typing import Any
 
-from pytest_mka import text
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
 from pytest_mka.agents.workplace import agents_room, as_left
-from pytest_mka.errors import SettingsError
+from pytest_mka.common import text
+from pytest_mka.common.errors import SettingsError
 from pytest_mka.loop.conversation import Allowance
 from pytest_mka.models.client import Client
 from pytest_mka.sandbox.base import SandboxKind

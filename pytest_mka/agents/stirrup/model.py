@@ -15,7 +15,7 @@ from pytest_mka.loop.conversation import Ending
 from pytest_mka.models.client import Client
 from pytest_mka.models.faults import ContextOverflow
 from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolResult, ToolSchema
-from pytest_mka.spend import Tokens
+from pytest_mka.records.spend import Tokens
 from pytest_mka.store.transcript import Aside, Restart, Start
 
 _BLANK_SUMMARY = "No summary could be made. Your files show how far you got."

@@ -11,9 +11,9 @@ from stirrup.core import models as stirrup
 from stirrup.utils.logging import AgentLoggerBase
 
 from pytest_mka.agents.stirrup.tape import Tape
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.text import one_line
 from pytest_mka.models.messages import Image, ToolResult
-from pytest_mka.text import one_line
 
 _AFTER_A_BREAK = "[The run was interrupted here. An earlier try of this call may have left traces.]"
 

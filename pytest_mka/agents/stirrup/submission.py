@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_mka.agents.finish import plain_files
-from pytest_mka.folders import Files
+from pytest_mka.common.folders import Files
 from pytest_mka.sandbox.base import BadPath, Sandbox, locate
 
 # Stirrup asks only for a "reason for finishing", and we grade that as the answer.

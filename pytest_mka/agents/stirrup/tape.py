@@ -8,7 +8,7 @@ gives it the stored ones, which cost nothing, until they run out.
 from collections import deque
 from typing import TypeVar
 
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
 from pytest_mka.store.files import RESTORE
 from pytest_mka.store.transcript import Aside, Entry, Transcript
 

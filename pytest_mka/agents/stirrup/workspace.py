@@ -8,11 +8,11 @@ from stirrup.constants import RESOLUTION_1MP
 from stirrup.core.models import ImageContentBlock
 from stirrup.tools.code_backends import base as stirrup
 
-from pytest_mka import limits
 from pytest_mka.agents.stirrup.submission import workspace_file
+from pytest_mka.common import limits
+from pytest_mka.common.text import one_line
 from pytest_mka.documents.errors import RendererFault
 from pytest_mka.sandbox.base import BadPath, Sandbox, locate
-from pytest_mka.text import one_line
 
 # The command comes by standard input, which has no length limit.
 _BASH = ("bash", "-c", 'eval "$(</dev/stdin)" </dev/null')

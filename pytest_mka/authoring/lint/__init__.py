@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pytest_mka.authoring.finding import Finding
 from pytest_mka.authoring.lint import brief, checks, criteria
-from pytest_mka.errors import FileError
-from pytest_mka.folders import authors_files, refuse_placeholders
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.folders import authors_files, refuse_placeholders
 from pytest_mka.tasks.layout import TASK_FILES, holds_data, task_file_in
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task

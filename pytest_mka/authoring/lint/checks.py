@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from pytest_mka.authoring.finding import Finding
-from pytest_mka.errors import suggest
+from pytest_mka.common.errors import suggest
 from pytest_mka.tasks.task import Task
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)

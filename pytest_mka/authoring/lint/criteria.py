@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from pytest_mka.authoring.finding import Finding
 from pytest_mka.authoring.lint import wording
+from pytest_mka.common.text import one_line
 from pytest_mka.tasks.task import Criterion, Task
-from pytest_mka.text import one_line
 
 
 def findings(task: Task, unseen_inputs: Sequence[str]) -> Iterator[Finding]:

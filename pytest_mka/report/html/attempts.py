@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_mka.analysis.wsr import wsr
+from pytest_mka.records.results import Verdict
 from pytest_mka.report.html import citing
 from pytest_mka.report.html.citing import Lead, Place
 from pytest_mka.report.html.drawing.orders import Drawn
@@ -15,7 +16,6 @@ from pytest_mka.report.html.sources import find_sources
 from pytest_mka.report.html.studio import Studio
 from pytest_mka.report.html.templating import Pages
 from pytest_mka.report.html.transcripts import Conversation, conversations, transcript_values
-from pytest_mka.results import Verdict
 from pytest_mka.tasks.task import ANSWER
 
 _SUBMITTED_PAGES = 40

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
 from pytest_mka.report.html.attempts import AttemptPages
 from pytest_mka.report.html.comparison import comparison
 from pytest_mka.report.html.links import page_name

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from pytest_mka.common.text import digest
+from pytest_mka.records.results import Evidence, Verdict
 from pytest_mka.report.html.drawing.orders import Citation, Drawn, Mark
-from pytest_mka.results import Evidence, Verdict
 from pytest_mka.tasks.task import ANSWER
-from pytest_mka.text import digest
 
 _CELL = r"\$?[A-Z]{1,3}\$?[0-9]+"
 _NAMED_CELLS = re.compile(rf"(?:'[^']+'|\w+)!{_CELL}(?::{_CELL})?")

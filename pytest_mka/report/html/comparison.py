@@ -9,11 +9,11 @@ from pytest_mka.analysis.comparison import Comparison, NotComparable, compare
 from pytest_mka.analysis.effort import Effort
 from pytest_mka.analysis.pairing import Pairing, Side
 from pytest_mka.analysis.vision import FEWEST_REPEATS
+from pytest_mka.records.spend import known_sum
 from pytest_mka.report import figures
 from pytest_mka.report.html.runs import Run
 from pytest_mka.report.html.scatter import Entry, Scatter, scatter
 from pytest_mka.report.tables import tokens
-from pytest_mka.spend import known_sum
 
 _Spent = Callable[[Effort], float | None]
 

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from pytest_mka.common.text import digest, slug
 from pytest_mka.report.html.runs import Run
-from pytest_mka.text import digest, slug
 
 
 def page_name(*parts: str | int) -> str:

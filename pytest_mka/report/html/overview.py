@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pytest_mka.analysis.effort import Effort, mean_effort
+from pytest_mka.records.results import TaskSummary
+from pytest_mka.records.spend import Spend
 from pytest_mka.report import figures
 from pytest_mka.report.findings import caveats, heaviest_misses
 from pytest_mka.report.html.runs import Run, count_outcomes
 from pytest_mka.report.tables import UNKNOWN
-from pytest_mka.results import TaskSummary
-from pytest_mka.spend import Spend
 
 _BARS = 10
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pytest_mka.analysis.scores import Score, score
 from pytest_mka.analysis.wsr import METRICS, AttemptId, Metric, task_wsrs
-from pytest_mka.results import TaskSummary, Verdict
+from pytest_mka.records.results import TaskSummary, Verdict
 from pytest_mka.store.lookup import FoundRun
 
 Outcome = Literal["satisfied", "missed", "error", "skipped"]

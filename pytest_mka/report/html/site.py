@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 
 GENERATOR = "pytest-mka report"
 _MANIFEST = "written-by-mka.txt"

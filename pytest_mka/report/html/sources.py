@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pydantic import AliasPath, Field
 
-from pytest_mka.errors import MkaError
-from pytest_mka.folders import authors_files, digests
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.folders import authors_files, digests
+from pytest_mka.records.spend import Record
 from pytest_mka.report.html.runs import Run
-from pytest_mka.spend import Record
 from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.files import RESTORE, read_record
 from pytest_mka.tasks.reader import read_task

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from pytest_mka import limits, text
-from pytest_mka.errors import MkaError
-from pytest_mka.folders import Files, digests
+from pytest_mka.common import limits, text
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.folders import Files, digests
 from pytest_mka.report.html.drawing.orders import Citation, Drawn, Order
 from pytest_mka.report.html.site import Site
 from pytest_mka.sandbox.base import Room, SandboxKind
@@ -133,6 +133,7 @@ def _install(package: Path) -> None:
     """The copies keep their times, by which `documents` knows the grader's conversions again."""
     for name in _CODE:
         shutil.copytree(_PACKAGE / name, package / name)
-    shutil.copyfile(_PACKAGE / "text.py", package / "text.py")
-    for parent in (".", "report", "report/html"):
+    for parent in (".", "common", "report", "report/html"):
+        (package / parent).mkdir(exist_ok=True)
         (package / parent / "__init__.py").touch()
+    shutil.copyfile(_PACKAGE / "common/text.py", package / "common/text.py")

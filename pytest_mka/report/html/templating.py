@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pytest_mka import text
 from pytest_mka.analysis.intervals import sample_size
+from pytest_mka.common import text
 from pytest_mka.report import figures, tables
 from pytest_mka.report.html.links import Links, address, anchor
 from pytest_mka.report.html.runs import Run

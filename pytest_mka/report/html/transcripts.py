@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pytest_mka.errors import MkaError
+from pytest_mka.common.errors import MkaError
+from pytest_mka.common.text import digest
 from pytest_mka.models.messages import Image, Reply, ToolResult, parse_arguments
 from pytest_mka.report.html.links import page_name
 from pytest_mka.report.html.runs import Run
@@ -15,7 +16,6 @@ from pytest_mka.report.html.site import Site
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.transcript import Entry, Transcript
 from pytest_mka.store.verdicts import GradingFolder
-from pytest_mka.text import digest
 
 _PICTURES = 200
 _LINE_LETTERS = 110

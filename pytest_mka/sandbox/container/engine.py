@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka import text
+from pytest_mka.common import text
 from pytest_mka.sandbox.base import SandboxError
 from pytest_mka.sandbox.link import ANSWER_SECONDS
 

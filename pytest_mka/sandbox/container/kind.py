@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from pytest_mka.errors import writing
-from pytest_mka.folders import authors_files, copy_files
+from pytest_mka.common.errors import writing
+from pytest_mka.common.folders import authors_files, copy_files
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Resources, Room
 from pytest_mka.sandbox.container.engine import Engine, image_name

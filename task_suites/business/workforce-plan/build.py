@@ -3,9 +3,9 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
 from recipes.workforce_plan import maps, papers, reference, rubric, workbook
 from recipes.workforce_plan.case import Case, invent
-from taskkit.building import prepare
 
 
 def build(seed: int, folder: Path) -> None:

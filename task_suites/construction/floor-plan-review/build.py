@@ -3,9 +3,9 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
 from recipes.floor_plan_review import code_extract, drawings, reference, rubric, twins
 from recipes.floor_plan_review.case import invent
-from taskkit.building import prepare
 
 
 def build(seed: int, folder: Path) -> None:

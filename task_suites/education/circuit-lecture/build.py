@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.charts import png
+from pytest_mka.taskkit.photo import jpeg
 from recipes.circuit_lecture import bench, papers, reference, rubric, schematic
 from recipes.circuit_lecture.case import Case, invent
-from taskkit.building import prepare
-from taskkit.charts import png
-from taskkit.photo import jpeg
 
 
 def build(seed: int, folder: Path) -> None:

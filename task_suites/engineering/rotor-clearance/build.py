@@ -3,11 +3,11 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.charts import png
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.rotor_clearance import drawings, papers, reference, rubric
 from recipes.rotor_clearance.case import invent
-from taskkit.building import prepare
-from taskkit.charts import png
-from taskkit.scan import scan_to_pdf
 
 
 def build(seed: int, folder: Path) -> None:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
 from recipes.covenant_model import accounts, letters, reference, rubric, twins, workbook
 from recipes.covenant_model.case import invent
-from taskkit.building import prepare
 
 
 def build(seed: int, folder: Path) -> None:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.photo import jpeg
 from recipes.aneurysm_clinic import ecg, records, reference, rubric, ultrasound
 from recipes.aneurysm_clinic.case import EDITION, invent
-from taskkit.building import prepare
-from taskkit.photo import jpeg
 
 
 def build(seed: int, folder: Path) -> None:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.photo import jpeg
+from pytest_mka.taskkit.scan import scan_to_jpeg, scan_to_pdf
 from recipes.permit_enforcement import papers, photographs, reference, rubric, site_plan
 from recipes.permit_enforcement.case import invent
-from taskkit.building import prepare
-from taskkit.photo import jpeg
-from taskkit.scan import scan_to_jpeg, scan_to_pdf
 
 
 def build(seed: int, folder: Path) -> None:

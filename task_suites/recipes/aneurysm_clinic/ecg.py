@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 from PIL import Image
 
+from pytest_mka.taskkit.paper import Paper
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.photo import Pixels, on_desk, photograph
 from recipes.aneurysm_clinic.case import AF, BLOCK, DATE, SITE, Patient, Strip
-from taskkit.paper import Paper
-from taskkit.pen import Pen
-from taskkit.photo import Pixels, on_desk, photograph
 
 LEFT, LEAD_IN, LENGTH, HEIGHT = 8, 20, 250, 35  # On the paper, in millimetres.
 TIME = np.arange(0, 10, 0.004)

@@ -4,6 +4,10 @@ import csv
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.document import Document
+from pytest_mka.taskkit.paper import Paper
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.aneurysm_clinic.case import (
     BANDS,
     DATE,
@@ -17,10 +21,6 @@ from recipes.aneurysm_clinic.case import (
     Case,
     Patient,
 )
-from taskkit.document import Document
-from taskkit.paper import Paper
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_pdf
 
 PAIN_COLUMNS = {"none": 106, "long-standing": 127, "new": 148}
 CONDITIONS = ("hypertension", "COPD", "type 2 diabetes", "ex-smoker", "raised cholesterol")

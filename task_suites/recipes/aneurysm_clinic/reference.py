@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pytest_mka.taskkit.twins import Twin
 from recipes.aneurysm_clinic.case import (
     BANDS,
     DATE,
@@ -14,7 +15,6 @@ from recipes.aneurysm_clinic.case import (
     Patient,
 )
 from recipes.aneurysm_clinic.rubric import criteria, numbers
-from taskkit.twins import Twin
 
 ECG_ACTIONS = {
     "RED": "transfer to the acute medical unit today",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.aneurysm_clinic.case import (
     BANDS,
     DATE,
@@ -16,7 +17,6 @@ from recipes.aneurysm_clinic.case import (
     Case,
     Patient,
 )
-from taskkit.rubric import Criterion, Task
 
 MAXIMUM_WORDS = 800
 PROMPT = f"""\

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import map_coordinates  # type: ignore[import-untyped]
 
+from pytest_mka.taskkit.paper import Paper, Point
+from pytest_mka.taskkit.photo import Pixels, blend, blur, clouds, grain, to_image, to_pixels
 from recipes.aneurysm_clinic.case import DATE, SITE, Aorta, Patient
-from taskkit.paper import Paper, Point
-from taskkit.photo import Pixels, blend, blur, clouds, grain, to_image, to_pixels
 
 SCREEN = (1000, 780)
 TOP, HEIGHT = 80, 670  # Of the depth range, in pixels.

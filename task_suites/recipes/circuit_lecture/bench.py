@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
+from pytest_mka.taskkit import photo
+from pytest_mka.taskkit.charts import png, to_picture
+from pytest_mka.taskkit.diagram import caption
+from pytest_mka.taskkit.paper import Paper, Point, arc
+from pytest_mka.taskkit.photo import Pixels
 from recipes.circuit_lecture.case import Case, bands
-from taskkit import photo
-from taskkit.charts import png, to_picture
-from taskkit.diagram import caption
-from taskkit.paper import Paper, Point, arc
-from taskkit.photo import Pixels
 
 SIZE, SCALE = (1400, 900), 5  # Pixels, and pixels to a millimetre of the artwork.
 PAINT = {

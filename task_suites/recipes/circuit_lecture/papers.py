@@ -6,6 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
+from pytest_mka.taskkit.charts import to_picture
+from pytest_mka.taskkit.deck import COVER, FIGURE, TEXT, Deck, make_template
+from pytest_mka.taskkit.document import Document
 from recipes.circuit_lecture.case import (
     COLOURS,
     MODULE,
@@ -17,9 +20,6 @@ from recipes.circuit_lecture.case import (
     ohms,
     swing,
 )
-from taskkit.charts import to_picture
-from taskkit.deck import COVER, FIGURE, TEXT, Deck, make_template
-from taskkit.document import Document
 
 GUIDE = {
     "Slides": (

@@ -15,8 +15,8 @@ from pptx.enum.chart import (
 from pptx.oxml.xmlchemy import OxmlElement
 from pptx.util import Pt
 
+from pytest_mka.taskkit.deck import COVER, FIGURE, FIGURE_BOX, TEXT, TITLE_ONLY, Deck, millimetres
 from recipes.circuit_lecture.case import MODULE, PROBE, SCHOOL, Case, bands, decibels, ohms
-from taskkit.deck import COVER, FIGURE, FIGURE_BOX, TEXT, TITLE_ONLY, Deck, millimetres
 
 OUTCOMES = (
     "Identify amplifier and filter stages from a schematic",

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.twins import Twin
 from recipes.circuit_lecture.case import (
     DECIBEL_TOLERANCE,
     MODULE,
@@ -17,8 +19,6 @@ from recipes.circuit_lecture.case import (
     ohms,
 )
 from recipes.circuit_lecture.reference import verdict
-from taskkit.rubric import Criterion, Task
-from taskkit.twins import Twin
 
 PROMPT = f"""\
 You teach on {MODULE} at {SCHOOL}, and I lead the module.

@@ -6,10 +6,10 @@ from random import Random
 
 from PIL import Image
 
+from pytest_mka.taskkit.diagram import caption
+from pytest_mka.taskkit.paper import Paper, Point, arc
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.circuit_lecture.case import MODULE, SCHOOL, Case, ohms
-from taskkit.diagram import caption
-from taskkit.paper import Paper, Point, arc
-from taskkit.scan import scan_to_pdf
 
 WIRE, AXIS, TEXT = 0.4, 88, 11
 # Parts of the sheet, as left, top, right and bottom.

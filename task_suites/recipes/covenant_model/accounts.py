@@ -7,6 +7,9 @@ from random import Random
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
+from pytest_mka.taskkit.paper import Paper
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.covenant_model.case import (
     BORROWER,
     FRIDAYS,
@@ -17,9 +20,6 @@ from recipes.covenant_model.case import (
     Debt,
     Quarter,
 )
-from taskkit.paper import Paper
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_pdf
 
 LEFT, RIGHT, TOP, ROW, COLUMN = 20, 174, 72, 9, 22
 TOTALS = (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pytest_mka.taskkit.rubric import Criterion
 from recipes.covenant_model.case import (
     CHART_TOLERANCE,
     HEADROOM_TOLERANCE,
@@ -9,7 +10,6 @@ from recipes.covenant_model.case import (
     SUM_TOLERANCE,
     Period,
 )
-from taskkit.rubric import Criterion
 
 # What a careful reader of the printed figures gets right, whatever the pen says.
 ROUTINE = ("depreciation", "exceptional", "term-loan", "leases", "cash", "gains", "finance-charges")

@@ -4,6 +4,11 @@ from pathlib import Path
 from random import Random
 from textwrap import wrap
 
+from pytest_mka.taskkit.document import Document
+from pytest_mka.taskkit.fonts import SERIF
+from pytest_mka.taskkit.paper import Paper
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.scan import scan_to_jpeg
 from recipes.covenant_model.case import (
     BORROWER,
     EXCEPTIONAL_CAP,
@@ -15,11 +20,6 @@ from recipes.covenant_model.case import (
     RAISED_CAP,
     Case,
 )
-from taskkit.document import Document
-from taskkit.fonts import SERIF
-from taskkit.paper import Paper
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_jpeg
 
 DEFINITIONS = (
     "<b>Relevant Period</b> means the four financial quarters ending on a Test Date. A "

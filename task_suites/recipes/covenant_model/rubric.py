@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.covenant_model.case import (
     BORROWER,
     FALLS,
@@ -14,7 +15,6 @@ from recipes.covenant_model.case import (
     pounds,
 )
 from recipes.covenant_model.cells import figures
-from taskkit.rubric import Criterion, Task
 
 MAXIMUM_WORDS = 300
 PROMPT = f"""\

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from pytest_mka.taskkit.twins import Twin
 from recipes.covenant_model import reference
 from recipes.covenant_model.case import Case
 from recipes.covenant_model.cells import figures
 from recipes.covenant_model.workbook import Completion
-from taskkit.twins import Twin
 
 
 def write_twins(case: Case, folder: Path) -> None:

@@ -5,12 +5,12 @@ from random import Random
 
 from PIL import Image
 
+from pytest_mka.taskkit.paper import INK, Paper, Point, arc
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.photo import on_desk, photograph
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.enzyme_release.case import FIRM, LADDERS, PRODUCT, Case, Lot
 from recipes.enzyme_release.gel import mobility
-from taskkit.paper import INK, Paper, Point, arc
-from taskkit.pen import Pen
-from taskkit.photo import on_desk, photograph
-from taskkit.scan import scan_to_pdf
 
 STANDARDS = (0, 125, 250, 500, 750, 1000)
 

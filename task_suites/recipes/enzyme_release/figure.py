@@ -5,10 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image, ImageFilter, ImageOps
 
+from pytest_mka.taskkit.charts import to_picture
+from pytest_mka.taskkit.photo import rgb
 from recipes.enzyme_release import gel
 from recipes.enzyme_release.case import MINIMUM_MG_ML, PRODUCT, Case
-from taskkit.charts import to_picture
-from taskkit.photo import rgb
 
 COLOURS = {"RELEASE": "#2b6a99", "HOLD": "#c2571a"}
 

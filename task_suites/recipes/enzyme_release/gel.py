@@ -6,10 +6,20 @@ from random import Random
 import numpy as np
 from PIL import Image
 
+from pytest_mka.taskkit.paper import Paper, Point
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.photo import (
+    Pixels,
+    blend,
+    blur,
+    clouds,
+    mask,
+    photograph,
+    rgb,
+    to_image,
+    to_pixels,
+)
 from recipes.enzyme_release.case import LIMIT_STANDARD_KDA, Case
-from taskkit.paper import Paper, Point
-from taskkit.pen import Pen
-from taskkit.photo import Pixels, blend, blur, clouds, mask, photograph, rgb, to_image, to_pixels
 
 SIZE = (1500, 1200)
 LEFT, RIGHT, WELLS, TOP, FRONT, BOTTOM = 130, 1370, 150, 270, 1040, 1090

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pytest_mka.taskkit.document import Document
 from recipes.enzyme_release.case import (
     FIRM,
     MASS_WINDOW,
@@ -10,7 +11,6 @@ from recipes.enzyme_release.case import (
     STRAY_WELL,
     Case,
 )
-from taskkit.document import Document
 
 SECTIONS = {
     "Records": (

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PIL import Image
 
+from pytest_mka.taskkit.twins import Twin
 from recipes.enzyme_release import figure
 from recipes.enzyme_release.case import MASS_WINDOW, MINIMUM_MG_ML, Case, Lot
 from recipes.enzyme_release.rubric import FIGURE_FILE, RESULTS_FILE, criteria, margin, results
-from taskkit.twins import Twin
 
 
 def write_submissions(case: Case, photo: Image.Image, task: Path) -> None:

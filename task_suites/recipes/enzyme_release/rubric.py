@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.enzyme_release.case import FIRM, MINIMUM_MG_ML, PRODUCT, TOLERANCE, Case, Lot
-from taskkit.rubric import Criterion, Task
 
 FIGURE_FILE, RESULTS_FILE, MINIMUM_WIDTH = "release_figure.png", "results.json", 1200
 FIGURE, RESULTS, ANSWER, VISUAL = (".png",), (".json",), ("answer",), ("visual",)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pytest_mka.taskkit.document import Document
+from pytest_mka.taskkit.fonts import SERIF
 from recipes.floor_plan_review.case import (
     AUTHORITY,
     CALL_POINT_REACH,
@@ -13,8 +15,6 @@ from recipes.floor_plan_review.case import (
     SINGLE_EXIT_LOAD,
 )
 from recipes.floor_plan_review.layout import AREA_PER_PERSON
-from taskkit.document import Document
-from taskkit.fonts import SERIF
 
 LOAD_FACTORS = (
     ("Use of the room", "Floor area per person (m²)"),

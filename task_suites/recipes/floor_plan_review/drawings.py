@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.paper import A3_LANDSCAPE, INK, Paper, arc
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.scan import scan_to_jpeg, scan_to_pdf
 from recipes.floor_plan_review import layout
 from recipes.floor_plan_review.case import (
     APPLICATION,
@@ -14,9 +17,6 @@ from recipes.floor_plan_review.case import (
 )
 from recipes.floor_plan_review.layout import FINAL_EXITS, Design
 from recipes.floor_plan_review.plan import WALL, Plan, call_point, extinguisher
-from taskkit.paper import A3_LANDSCAPE, INK, Paper, arc
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_jpeg, scan_to_pdf
 
 REVISIONS = {
     "A": ("12.06.26", "First issue"),

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from taskkit.paper import Point
+from pytest_mka.taskkit.paper import Point
 
 LENGTH, DEPTH, HALL_DEPTH = 25.0, 13.6, 7.0
 PARTITION, OUTER_WALL = 0.15, 0.35

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from pytest_mka.taskkit.paper import Paper, Point, arc
 from recipes.floor_plan_review import layout
 from recipes.floor_plan_review.case import Case
 from recipes.floor_plan_review.plan import Plan
-from taskkit.paper import Paper, Point, arc
 
 COLOURS = {True: "#17693a", False: "#c01818"}
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from pytest_mka.taskkit.paper import INK, Paper, Point, arc
 from recipes.floor_plan_review import layout
 from recipes.floor_plan_review.layout import (
     DEPTH,
@@ -14,7 +15,6 @@ from recipes.floor_plan_review.layout import (
     Design,
     Door,
 )
-from taskkit.paper import INK, Paper, Point, arc
 
 WALL, WHITE, FURNITURE = "#3a3a3a", "#ffffff", "#777777"
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from pytest_mka.taskkit.document import Document
 from recipes.floor_plan_review import layout
 from recipes.floor_plan_review.case import (
     APPLICATION,
@@ -19,7 +20,6 @@ from recipes.floor_plan_review.case import (
     Case,
 )
 from recipes.floor_plan_review.markup import COLOURS, marked_up_plan
-from taskkit.document import Document
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.floor_plan_review.case import (
     APPLICATION,
     ARCHITECT,
@@ -19,7 +20,6 @@ from recipes.floor_plan_review.case import (
 )
 from recipes.floor_plan_review.layout import FINAL_EXITS, occupied_rooms
 from recipes.floor_plan_review.reference import findings
-from taskkit.rubric import Criterion, Task
 
 MAXIMUM_PAGES = 4
 PROMPT = f"""\

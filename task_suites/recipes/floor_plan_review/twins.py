@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_mka.taskkit.twins import Twin
 from recipes.floor_plan_review import reference
 from recipes.floor_plan_review.case import Case
 from recipes.floor_plan_review.markup import marked_up_plan
 from recipes.floor_plan_review.rubric import RESULTS, measurements
-from taskkit.twins import Twin
 
 
 def write_twins(case: Case, folder: Path) -> None:

@@ -9,6 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
+from pytest_mka.taskkit.charts import png, to_picture
+from pytest_mka.taskkit.diagram import Node, arrow, caption
+from pytest_mka.taskkit.paper import Paper
 from recipes.incident_review.case import (
     API,
     BARS,
@@ -22,9 +25,6 @@ from recipes.incident_review.case import (
     WORKERS,
     Case,
 )
-from taskkit.charts import png, to_picture
-from taskkit.diagram import Node, arrow, caption
-from taskkit.paper import Paper
 
 PALE, PANEL = "#d5d8de", "#1b1e24"
 VERSIONS = ("Version 9, 12 January 2027", "Version 12, 3 May 2027")

@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from pathlib import Path
 
+from pytest_mka.taskkit.document import Document
 from recipes.incident_review.case import (
     ALLOWED,
     API,
@@ -16,7 +17,6 @@ from recipes.incident_review.case import (
     WORKERS,
     Case,
 )
-from taskkit.document import Document
 
 POLICY = {
     "Measuring an incident": (

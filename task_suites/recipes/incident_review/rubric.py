@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
+from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.twins import Twin
 from recipes.incident_review.case import (
     API,
     BUDGET_TOLERANCE,
@@ -14,8 +16,6 @@ from recipes.incident_review.case import (
     Case,
 )
 from recipes.incident_review.records import stamp
-from taskkit.rubric import Criterion, Task
-from taskkit.twins import Twin
 
 PROMPT = f"""\
 You are a site reliability engineer at {FIRM}, and I manage the checkout team. Please

@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from taskkit import photo
-from taskkit.paper import Point, arc
+from pytest_mka.taskkit import photo
+from pytest_mka.taskkit.paper import Point, arc
 
 Spot = tuple[float, float, float]
 

@@ -4,11 +4,11 @@ import csv
 from datetime import timedelta
 from pathlib import Path
 
+from pytest_mka.taskkit.document import Document
+from pytest_mka.taskkit.fonts import SERIF
+from pytest_mka.taskkit.word import Word
 from recipes.permit_enforcement import case as facts
 from recipes.permit_enforcement.case import AUTHORITY, CONDITIONS, OPERATOR, PERMIT, Case
-from taskkit.document import Document
-from taskkit.fonts import SERIF
-from taskkit.word import Word
 
 COLOUR = "#23474f"
 

@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 from PIL import Image
 
+from pytest_mka.taskkit import photo
+from pytest_mka.taskkit.paper import Point, arc
 from recipes.permit_enforcement.camera import SIZE, Shot, Spot
 from recipes.permit_enforcement.case import GULLIES, Case
-from taskkit import photo
-from taskkit.paper import Point, arc
 
 RUBBLE = ("#a39c90", "#8d877d", "#b8b2a6", "#9a6650", "#7a756d", "#857560")
 SCRAP = ("#b99b6b", "#d9d6cf", "#2d2f33", "#8a6b45", "#9aa1a6", "#a8875a", "#5c7f9c")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PIL import Image
 
+from pytest_mka.taskkit.photo import jpeg
+from pytest_mka.taskkit.reporting import submit
+from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.word import Word
 from recipes.permit_enforcement import case as facts
 from recipes.permit_enforcement.case import CONDITIONS, Case, spelled
 from recipes.permit_enforcement.papers import COLOUR
 from recipes.permit_enforcement.rubric import MEMO, RESPONSES, criterion_id, record
-from taskkit.photo import jpeg
-from taskkit.reporting import submit
-from taskkit.twins import Twin
-from taskkit.word import Word
 
 
 def write(case: Case, photographs: Mapping[str, Image.Image], reference: Path) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from pytest_mka.taskkit.reporting import delivered, recorded, seen, stated
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.permit_enforcement import case as facts
 from recipes.permit_enforcement.case import CONDITIONS, PERMIT, Case, Condition, spelled
-from taskkit.reporting import delivered, recorded, seen, stated
-from taskkit.rubric import Criterion, Task
 
 MEMO, MAXIMUM_PAGES = "enforcement_memo.docx", 4
 RESPONSES = {

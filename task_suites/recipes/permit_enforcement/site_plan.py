@@ -4,6 +4,9 @@ import math
 from datetime import timedelta
 from random import Random
 
+from pytest_mka.taskkit.maps import north_arrow, scale_bar
+from pytest_mka.taskkit.paper import Paper, Point, arc
+from pytest_mka.taskkit.pen import BLUE, Pen
 from recipes.permit_enforcement.case import (
     AUTHORITY,
     GULLIES,
@@ -12,9 +15,6 @@ from recipes.permit_enforcement.case import (
     PERMIT,
     Case,
 )
-from taskkit.maps import north_arrow, scale_bar
-from taskkit.paper import Paper, Point, arc
-from taskkit.pen import BLUE, Pen
 
 SCALE = 2.6  # Millimetres to the metre.
 BANK = 205

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import shapely  # type: ignore[import-untyped]
 
+from pytest_mka.taskkit.paper import INK, Paper, Point, arc
 from recipes.rotor_clearance.case import FIRM
 from recipes.rotor_clearance.parts import Part
-from taskkit.paper import INK, Paper, Point, arc
 
 SHEET = (297.0, 210.0)
 

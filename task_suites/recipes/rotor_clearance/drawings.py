@@ -5,6 +5,8 @@ from random import Random
 
 from PIL import Image
 
+from pytest_mka.taskkit.paper import Paper, Point, arc
+from pytest_mka.taskkit.pen import Pen
 from recipes.rotor_clearance.case import ASSEMBLY, BEARINGS, RUNOUT, SHIMS, Design, Dimension
 from recipes.rotor_clearance.drafting import View, arrowhead, sheet
 from recipes.rotor_clearance.parts import (
@@ -15,8 +17,6 @@ from recipes.rotor_clearance.parts import (
     rotor_face,
     screw_tops,
 )
-from taskkit.paper import Paper, Point, arc
-from taskkit.pen import Pen
 
 RED = "#c0271d"
 

@@ -3,9 +3,9 @@
 import csv
 from pathlib import Path
 
+from pytest_mka.taskkit.document import Document
 from recipes.rotor_clearance import case as facts
 from recipes.rotor_clearance.case import Design
-from taskkit.document import Document
 
 
 def write_standard(path: Path) -> None:

@@ -6,8 +6,8 @@ x is 0 at the housing's joint face.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pytest_mka.taskkit.paper import Point
 from recipes.rotor_clearance.case import BEARINGS, GASKETS, SCREW_HEADS, SHIM, SHIMS, Design
-from taskkit.paper import Point
 
 SCREW_CIRCLE = 36
 FLANGE = 62

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from pytest_mka.taskkit.charts import png, to_picture
+from pytest_mka.taskkit.reporting import submit
+from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.word import Word
 from recipes.rotor_clearance import case as facts
 from recipes.rotor_clearance.case import Case, Design
 from recipes.rotor_clearance.drawings import gap_sketch
 from recipes.rotor_clearance.rubric import REPORT, record
-from taskkit.charts import png, to_picture
-from taskkit.reporting import submit
-from taskkit.twins import Twin
-from taskkit.word import Word
 
 TWINS = (
     Twin(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pytest_mka.taskkit.reporting import delivered, recorded, seen, stated
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.rotor_clearance.case import (
     ASSEMBLY,
     FIRM,
@@ -12,8 +14,6 @@ from recipes.rotor_clearance.case import (
     Case,
     Design,
 )
-from taskkit.reporting import delivered, recorded, seen, stated
-from taskkit.rubric import Criterion, Task
 
 REPORT, MAXIMUM_PAGES = "clearance_report.docx", 4
 PROMPT = f"""\

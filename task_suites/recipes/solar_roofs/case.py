@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
+from pytest_mka.taskkit.paper import Point
+from pytest_mka.taskkit.photo import Pixels, clouds
 from recipes.solar_roofs import rasters
 from recipes.solar_roofs.town import LANDMARKS, TILE, Building, Town
-from taskkit.paper import Point
-from taskkit.photo import Pixels, clouds
 
 COUNCIL = "Wendlebrook Borough Council"
 PROJECT = "SR-26-08"

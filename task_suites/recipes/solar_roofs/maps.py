@@ -6,11 +6,11 @@ from random import Random
 
 from PIL import Image
 
+from pytest_mka.taskkit.maps import north_arrow, scale_bar
+from pytest_mka.taskkit.paper import Paper, Point
+from pytest_mka.taskkit.pen import BLUE, Pen
 from recipes.solar_roofs.case import CORNERS, COUNCIL, Case
 from recipes.solar_roofs.town import TILE, box
-from taskkit.maps import north_arrow, scale_bar
-from taskkit.paper import Paper, Point
-from taskkit.pen import BLUE, Pen
 
 BASE_MAP = {
     "block": "#f1efe8",

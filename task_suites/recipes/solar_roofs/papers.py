@@ -5,10 +5,10 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.document import Document
+from pytest_mka.taskkit.word import Word
 from recipes.solar_roofs import case as facts
 from recipes.solar_roofs.case import COUNCIL, USES, WARDS, Case, asset_code
-from taskkit.document import Document
-from taskkit.word import Word
 
 
 def write_method(case: Case, path: Path) -> None:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from rasterio.features import rasterize
 from rasterio.transform import Affine
 
+from pytest_mka.taskkit.paper import Point
+from pytest_mka.taskkit.photo import Pixels
 from recipes.solar_roofs.town import TILE, Town
-from taskkit.paper import Point
-from taskkit.photo import Pixels
 
 GRID = Affine(1, 0, -TILE[0] / 2, 0, -1, TILE[1] / 2)
 # Bearings and elevations, in degrees, that stand for the sun's path through the year.

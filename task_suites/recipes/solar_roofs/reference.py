@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
+from pytest_mka.taskkit.charts import png
+from pytest_mka.taskkit.reporting import submit
+from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.word import Word
 from recipes.solar_roofs import case as facts
 from recipes.solar_roofs.case import Case, Roof
 from recipes.solar_roofs.maps import results_map
 from recipes.solar_roofs.rubric import REPORT
-from taskkit.charts import png
-from taskkit.reporting import submit
-from taskkit.twins import Twin
-from taskkit.word import Word
 
 
 def write(case: Case, reference: Path) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pytest_mka.taskkit.reporting import delivered, recorded, seen, stated
+from pytest_mka.taskkit.rubric import Criterion, Task
 from recipes.solar_roofs.case import (
     COUNCIL,
     HEIGHT_LIMIT,
@@ -11,8 +13,6 @@ from recipes.solar_roofs.case import (
     TOLERANCE,
     Case,
 )
-from taskkit.reporting import delivered, recorded, seen, stated
-from taskkit.rubric import Criterion, Task
 
 REPORT, MAXIMUM_PAGES = "solar_screening.docx", 4
 WITHIN = f"within {TOLERANCE:.1%}"

@@ -10,11 +10,11 @@ import rasterio
 from PIL import Image, ImageDraw
 from rasterio.transform import Affine
 
+from pytest_mka.taskkit import photo
+from pytest_mka.taskkit.paper import Point
 from recipes.solar_roofs import rasters
 from recipes.solar_roofs.case import Case
 from recipes.solar_roofs.town import TILE, Town
-from taskkit import photo
-from taskkit.paper import Point
 
 PIXEL = 0.2
 SIZE = (round(TILE[0] / PIXEL), round(TILE[1] / PIXEL))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from taskkit.paper import Point, arc
+from pytest_mka.taskkit.paper import Point, arc
 
 TILE = (300, 220)
 BLOCK = (54, 80)

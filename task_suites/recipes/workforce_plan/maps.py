@@ -7,6 +7,12 @@ from random import Random
 
 from matplotlib.figure import Figure
 
+from pytest_mka.taskkit import photo
+from pytest_mka.taskkit.charts import png, to_picture
+from pytest_mka.taskkit.diagram import Node, arrow, caption
+from pytest_mka.taskkit.paper import Paper, Point, arc
+from pytest_mka.taskkit.pen import Pen
+from pytest_mka.taskkit.scan import scan_to_pdf
 from recipes.workforce_plan.case import (
     AMENDED,
     ASSESSMENT,
@@ -20,12 +26,6 @@ from recipes.workforce_plan.case import (
     Case,
     Process,
 )
-from taskkit import photo
-from taskkit.charts import png, to_picture
-from taskkit.diagram import Node, arrow, caption
-from taskkit.paper import Paper, Point, arc
-from taskkit.pen import Pen
-from taskkit.scan import scan_to_pdf
 
 SHEET, TOP, LANE, LEFT, RIGHT = (430.0, 236.0), 26, 54, 8, 422
 SYSTEM = "#b9d3ea"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
+from pytest_mka.taskkit.document import Document
 from recipes.workforce_plan.case import (
     FIRM,
     OCCUPANCY,
@@ -16,7 +17,6 @@ from recipes.workforce_plan.case import (
     Case,
     pounds,
 )
-from taskkit.document import Document
 
 STANDARD = {
     "Demand": (

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.twins import Twin
 from recipes.workforce_plan.case import (
     AMENDED,
     ASSESSMENT,
@@ -22,8 +24,6 @@ from recipes.workforce_plan.case import (
     Process,
     pounds,
 )
-from taskkit.rubric import Criterion, Task
-from taskkit.twins import Twin
 
 PROMPT = f"""\
 You are the workforce planner at {FIRM}, and I am the Head of Claims. How many

@@ -3,11 +3,11 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.charts import png
+from pytest_mka.taskkit.photo import jpeg
 from recipes.enzyme_release import bench, gel, papers, reference, rubric
 from recipes.enzyme_release.case import invent
-from taskkit.building import prepare
-from taskkit.charts import png
-from taskkit.photo import jpeg
 
 
 def build(seed: int, folder: Path) -> None:

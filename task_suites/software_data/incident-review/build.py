@@ -3,9 +3,9 @@
 from pathlib import Path
 from random import Random
 
+from pytest_mka.taskkit.building import prepare
 from recipes.incident_review import pictures, records, reference, rubric
 from recipes.incident_review.case import Case, invent
-from taskkit.building import prepare
 
 
 def build(seed: int, folder: Path) -> None:

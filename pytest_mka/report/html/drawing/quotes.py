@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
+from pytest_mka.common.text import printable
 from pytest_mka.documents.matching import folded, pieces
 from pytest_mka.report.html.drawing.orders import Mark
-from pytest_mka.text import printable
 
 _SHOWN_CHARACTERS = 200_000
 

@@ -4,12 +4,12 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from pytest_mka.models.prices import has_price
 from pytest_mka.models.spec import ModelSpec
+from pytest_mka.records.finding import Finding, Level
 from pytest_mka.sandbox.base import Room, SandboxError, SandboxKind
 from pytest_mka.sandbox.container.engine import ENGINES
 from pytest_mka.sandbox.inventory import (
@@ -20,8 +20,6 @@ from pytest_mka.sandbox.inventory import (
     Inventory,
     take_inventory,
 )
-
-Level = Literal["ok", "warning", "missing"]
 
 _APT = "sudo apt-get install"
 _OFFICE = f"{_APT} libreoffice-calc libreoffice-writer libreoffice-impress libreoffice-math"
@@ -35,16 +33,6 @@ _CURES = {
     "browser": f"Run `{_APT} chromium`; on Ubuntu, install Google Chrome's .deb",
 }
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-
-
-@dataclass(frozen=True)
-class Finding:
-    level: Level
-    subject: str
-    detail: str
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.detail}"
 
 
 def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from taskkit.paper import INK, Paper, Point, arc
+from pytest_mka.taskkit.paper import INK, Paper, Point, arc
 
 Form = Literal["box", "rounded", "diamond", "cylinder"]
 POINT = 0.3528  # Millimetres.

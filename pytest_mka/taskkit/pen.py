@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from scipy.interpolate import make_interp_spline  # type: ignore[import-untyped]
 
-from taskkit.paper import Paper, Point
+from pytest_mka.taskkit.paper import Paper, Point
 
 # Each stroke is a curve through points "xy" on a grid 6 wide and 9 high; "|" lifts the pen.
 GLYPHS = {

@@ -14,14 +14,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from pytest_mka.analysis.labels import item_keys, item_of
 from pytest_mka.analysis.wsr import AttemptId
-from pytest_mka.errors import FileError, writing
-from pytest_mka.folders import copy_files
-from pytest_mka.results import Verdict
-from pytest_mka.spend import Record
+from pytest_mka.common.errors import FileError, writing
+from pytest_mka.common.folders import copy_files
+from pytest_mka.common.text import printable
+from pytest_mka.records.results import Verdict
+from pytest_mka.records.spend import Record
 from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.files import RESTORE, read_record, write_atomically
 from pytest_mka.store.lookup import FoundRun
-from pytest_mka.text import printable
 
 _WIDTHS = {
     "task": 26,

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pytest_mka.agents.base import Agent
 from pytest_mka.analysis.gates import Gate
-from pytest_mka.analysis.split import SplitFile
-from pytest_mka.errors import SettingsError
+from pytest_mka.common.errors import SettingsError
 from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.models.client import Purse
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.results import Results
+from pytest_mka.records.results import Results
+from pytest_mka.records.splits import SplitFile
 from pytest_mka.sandbox.base import SandboxKind
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}

@@ -11,13 +11,13 @@ from pathlib import Path
 import yaml
 from yaml.representer import SafeRepresenter
 
-from pytest_mka.errors import FileError, writing
-from pytest_mka.tasks.builders import Builder, BuildFailed
+from pytest_mka.authoring.builders import Builder, BuildFailed
+from pytest_mka.common.errors import FileError, writing
+from pytest_mka.common.text import digest, slug
+from pytest_mka.common.user_files import read_text
 from pytest_mka.tasks.layout import task_file_in
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task
-from pytest_mka.text import digest, slug
-from pytest_mka.typed_files import read_text
 
 PUBLISHED_SEED = 1
 _SEEDS = range(PUBLISHED_SEED + 1, 2**31)  # Every common random generator takes these.

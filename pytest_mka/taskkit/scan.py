@@ -9,7 +9,7 @@ import numpy as np
 import pymupdf
 from PIL import Image, ImageDraw, ImageFilter
 
-from taskkit.paper import Paper
+from pytest_mka.taskkit.paper import Paper
 
 DPI = 170
 PAPER_TINT = (0.975, 0.97, 0.95)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 
 Files = Mapping[str, Path]
 """Files by their relative names."""

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from pytest_mka.spend import Record, Spend
+from pytest_mka.records.spend import Record, Spend
 from pytest_mka.tasks.task import Criterion, Split, Task
 
 Status = Literal["judged", "skipped", "error", "unfinished"]

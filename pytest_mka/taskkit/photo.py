@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 from scipy.ndimage import gaussian_filter  # type: ignore[import-untyped]
 
-from taskkit.paper import Point
+from pytest_mka.taskkit.paper import Point
 
 Pixels = NDArray[np.floating]
 Size = tuple[int, int]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from pytest_mka.analysis.tally import tally
-from pytest_mka.errors import FileError
+from pytest_mka.common.errors import FileError
 from pytest_mka.evaluation.run import Run
 from pytest_mka.grading.checks import Checks
 from pytest_mka.grading.judging import Judging
-from pytest_mka.results import Outcome, Results, TaskSummary, Verdict, unjudged
+from pytest_mka.records.results import Outcome, Results, TaskSummary, Verdict, unjudged
 
 _Rows = Mapping[str, Verdict]
 """One attempt's, by criterion."""

@@ -7,7 +7,7 @@ from matplotlib.font_manager import findSystemFonts
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from taskkit.building import BuildError
+from pytest_mka.taskkit.building import BuildError
 
 SANS = "LiberationSans-Regular"
 SANS_BOLD = "LiberationSans-Bold"

@@ -10,7 +10,7 @@ from PIL import Image
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from taskkit.fonts import SANS, SANS_BOLD, register_fonts
+from pytest_mka.taskkit.fonts import SANS, SANS_BOLD, register_fonts
 
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]

@@ -1,6 +1,6 @@
 """What every map and site plan carries."""
 
-from taskkit.paper import INK, Paper, Point
+from pytest_mka.taskkit.paper import INK, Paper, Point
 
 
 def north_arrow(paper: Paper, tip: Point) -> None:

@@ -2,7 +2,7 @@
 
 import time
 
-from pytest_mka.folders import Files, file_digest, file_version
+from pytest_mka.common.folders import Files, file_digest, file_version
 
 # Within one tick of a coarse clock, a file can change again and keep its timestamps.
 _SETTLED_NS = 2 * 10**9

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from taskkit.rubric import Criterion
-from taskkit.word import Word
+from pytest_mka.taskkit.rubric import Criterion
+from pytest_mka.taskkit.word import Word
 
 
 def stated(id: str, weight: int, text: str, reference: str) -> Criterion:

@@ -12,9 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pytest_mka import limits
-from pytest_mka.errors import FileError
-from pytest_mka.text import size
+from pytest_mka.common import limits
+from pytest_mka.common.errors import FileError
+from pytest_mka.common.text import size
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _COLUMNS = 256

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_mka.errors import FileError, MkaError
+from pytest_mka.common.errors import FileError, MkaError
 from pytest_mka.tasks.layout import TASK_FILES, holds_data, task_file_in
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task

@@ -11,7 +11,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from taskkit.fonts import BOLD, SANS, SANS_BOLD, register_fonts
+from pytest_mka.taskkit.fonts import BOLD, SANS, SANS_BOLD, register_fonts
 
 MARGIN = 20 * mm
 TEXT_WIDTH = A4[0] - 2 * MARGIN - 12  # A frame pads each side by 6 points.

@@ -1,0 +1,1 @@
+"""The data types that several parts share. Most are stored as JSON."""
