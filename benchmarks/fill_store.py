@@ -4,7 +4,7 @@ import pytest
 
 from pytest_mka.grading.judging import Judging
 from pytest_mka.plugin.state import STATE
-from pytest_mka.store.verdicts import Ballot, BallotBook
+from pytest_mka.store.verdicts import VerdictFile, Vote
 
 _REASON = "The table on page 2 gives this clearance, and the conclusion adopts it."
 
@@ -16,9 +16,9 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     for unit in state.units.values():
         attempt = state.run.attempt(unit.task, unit.repeat)
         keys = Judging(state.run.judges, unit.checks, attempt).keys
-        ballots = {
-            key: Ballot(criterion=name, met=number % 4 > 0, reason=_REASON, judge="grader")
+        votes = {
+            key: Vote(criterion=name, met=number % 4 > 0, reason=_REASON, judge="grader")
             for number, (name, [key]) in enumerate(keys.items())
         }
-        BallotBook(attempt.folder).add(ballots)
+        VerdictFile(attempt.folder).add(votes)
     state.run.ledger.discard()

@@ -10,7 +10,7 @@ import pptx
 
 from benchmarks.measuring import Row, measure, ratio_row
 from pytest_mka.sandbox import document_calls
-from pytest_mka.sandbox.base import Resources, Room
+from pytest_mka.sandbox.base import Resources, SandboxFolders
 from pytest_mka.sandbox.kinds import sandbox_kind
 
 
@@ -22,7 +22,7 @@ def render(folder: Path) -> Iterator[Row]:
         profile = f"-env:UserInstallation={(folder / f'{name}-profile').as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", "pdf", name]
         apart += measure(command, folder, expect=".pdf").seconds
-    room = Room(folder / "room", read_only={"submission": files})
+    room = SandboxFolders(folder / "room", read_only={"submission": files})
     started = time.perf_counter()
     with sandbox_kind("auto", Resources(), []).open(room) as sandbox:
         prepared = document_calls.ask(sandbox, "prepare", "submission")["files"]

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from pytest_mka.agents.own import Answer, Assignment
     from pytest_mka.common.errors import MkaError
     from pytest_mka.grading.submission import Cell, Submission, SubmittedFile
-    from pytest_mka.models.faults import TransientFault
+    from pytest_mka.models.errors import TransientError
     from pytest_mka.models.messages import Reply, Request, ToolCall
     from pytest_mka.records.spend import Tokens
-    from pytest_mka.sandbox.base import Completed, Room
+    from pytest_mka.sandbox.base import Completed, SandboxFolders
     from pytest_mka.store.labels import read_labels
     from pytest_mka.store.lookup import read_run
+
+    Room, TransientFault = SandboxFolders, TransientError
 
 __all__ = [
     "Answer",
@@ -27,10 +29,12 @@ __all__ = [
     "Reply",
     "Request",
     "Room",
+    "SandboxFolders",
     "Submission",
     "SubmittedFile",
     "Tokens",
     "ToolCall",
+    "TransientError",
     "TransientFault",
     "read_labels",
     "read_run",
@@ -40,16 +44,18 @@ _HOMES = {
     "agents.own": ("Answer", "Assignment"),
     "common.errors": ("MkaError",),
     "grading.submission": ("Cell", "Submission", "SubmittedFile"),
-    "models.faults": ("TransientFault",),
+    "models.errors": ("TransientError",),
     "models.messages": ("Reply", "Request", "ToolCall"),
-    "sandbox.base": ("Completed", "Room"),
+    "sandbox.base": ("Completed", "SandboxFolders"),
     "records.spend": ("Tokens",),
     "store.labels": ("read_labels",),
     "store.lookup": ("read_run",),
 }
+_FORMER_NAMES = {"Room": "SandboxFolders", "TransientFault": "TransientError"}
 
 
 def __getattr__(name: str) -> object:
+    name = _FORMER_NAMES.get(name, name)
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

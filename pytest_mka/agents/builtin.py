@@ -10,7 +10,7 @@ from pytest_mka.agents.finish import FINISH, deliverables, finish
 from pytest_mka.agents.workplace import agents_room, as_left
 from pytest_mka.common import text
 from pytest_mka.loop import prompts
-from pytest_mka.loop.conversation import Allowance, Conversation
+from pytest_mka.loop.conversation import Conversation, LoopLimits
 from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.loop.shell import SHELL, shell
 from pytest_mka.loop.tool import Tool
@@ -29,7 +29,7 @@ _SYSTEM = Path(__file__).with_name("builtin.md.j2")
 class BuiltinAgent:
     client: Client
     sandboxes: SandboxKind
-    allowance: Allowance
+    loop_limits: LoopLimits
     vision: bool
     extra_tools: Sequence[FunctionTool] = ()
 
@@ -41,7 +41,7 @@ class BuiltinAgent:
             "model": self.client.spec.identity,
             "tools": [tool.name for tool in tools]
             + [f"{t.name}@{t.digest}" for t in self.extra_tools],
-            "limits": asdict(self.allowance) | asdict(self.sandboxes.resources),
+            "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
             "instructions": text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
         }
@@ -53,7 +53,7 @@ class BuiltinAgent:
         transcript = folder.transcript()
         with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
             job = _Job(self, task, sandbox, transcript)
-            ending = Conversation(self.client, transcript, job, self.allowance).run()
+            ending = Conversation(self.client, transcript, job, self.loop_limits).run()
         if ending == "finished":
             [handed_in] = transcript.data("finish")
             answer, files = handed_in["answer"], deliverables(sandbox, handed_in["files"])
@@ -73,7 +73,7 @@ class _Job:
         inputs = sandbox.room.workspace / "input"
         viewer = view_image(sandbox, transcript, must_render=lambda path: inputs in path.parents)
         self.tools: list[Tool[Any]] = [
-            shell(sandbox, lambda: agent.allowance.seconds - transcript.seconds),
+            shell(sandbox, lambda: agent.loop_limits.seconds - transcript.seconds),
             *([viewer] if agent.vision else []),
             finish(sandbox),
             *(tool.bind(sandbox.room.workspace) for tool in agent.extra_tools),
@@ -84,8 +84,8 @@ class _Job:
         system = prompts.render(
             _SYSTEM,
             workspace=self._sandbox.workspace,
-            turns=agent.allowance.turns,
-            time=text.duration(agent.allowance.seconds),
+            turns=agent.loop_limits.turns,
+            time=text.duration(agent.loop_limits.seconds),
             isolated=agent.sandboxes.isolated,
             memory=text.size(resources.memory),
             processes=resources.processes,

@@ -45,7 +45,7 @@ def finish(sandbox: Sandbox) -> Tool[_Arguments]:
             there = ", ".join(map(repr, list(deliverables(sandbox, (), salvage=True))[:50]))
             raise BadPath(
                 f"Nothing was handed in: {problem} output/ holds: {there or 'no files'}. "
-                "Mend this, and call finish again."
+                "Fix this, and call finish again."
             ) from None
         note = {"answer": arguments.answer, "files": arguments.files or []}
         return ToolResult(

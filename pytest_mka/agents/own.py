@@ -11,7 +11,7 @@ from typing import Any
 from pytest_mka.agents.finish import plain_files
 from pytest_mka.common.errors import MkaError, writing
 from pytest_mka.common.folders import authors_files, copy_files, remove_folder
-from pytest_mka.models.client import Purse
+from pytest_mka.models.client import Meter
 from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox.base import BadPath
 from pytest_mka.store.attempt import AttemptFolder, Work
@@ -60,7 +60,7 @@ class OwnAgent:
     function: AgentFunction
     model: str | None
     timeout: float
-    purse: Purse
+    meter: Meter
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -74,7 +74,7 @@ class OwnAgent:
         return {}
 
     def work(self, task: Task, folder: AttemptFolder) -> Work:
-        self.purse.approve()
+        self.meter.approve()
         # Away from the project, where an agent that looks around would find the rubric.
         place = Path(tempfile.mkdtemp(prefix="mka-"))
         assignment = Assignment(task.id, task.prompt, place, self.model, self.timeout)
@@ -96,7 +96,7 @@ class OwnAgent:
                 copy_files(plain_files(assignment.output, salvage=True), kept)
             with suppress(OSError):
                 remove_folder(place)
-        self.purse.charge(answer.cost_usd)
+        self.meter.charge(answer.cost_usd)
         spend = Spend(turns=answer.turns, seconds=seconds, cost_usd=answer.cost_usd)
         ending = "time-limit" if answer.timed_out else "finished"
         return Work(answer.text.encode(errors="replace").decode(), plain_files(kept), ending, spend)

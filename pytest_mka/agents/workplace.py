@@ -3,16 +3,16 @@
 from pytest_mka.agents.finish import deliverables
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import Files, authors_files
-from pytest_mka.sandbox.base import Room, Sandbox
+from pytest_mka.sandbox.base import Sandbox, SandboxFolders
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import RESTORE, Damaged
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.tasks.task import Task
 
 
-def agents_room(task: Task, folder: AttemptFolder, transcript: Transcript) -> Room:
+def agents_room(task: Task, folder: AttemptFolder, transcript: Transcript) -> SandboxFolders:
     """New, or as an earlier process left it."""
-    room = Room(folder.room, read_only={"input": authors_files(task.input_folder)})
+    room = SandboxFolders(folder.room, read_only={"input": authors_files(task.input_folder)})
     if not transcript.entries:
         with writing(room.folder):
             (room.workspace / "output").mkdir(parents=True, exist_ok=True)

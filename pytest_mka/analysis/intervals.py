@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import TypeVar
 
-from pytest_mka.analysis.jackknife import FEWEST_UNITS, Interval, Room, mean_interval
+from pytest_mka.analysis.jackknife import FEWEST_UNITS, Interval, Margins, mean_interval
 from pytest_mka.analysis.wsr import Metric, task_wsrs
 from pytest_mka.common import text
 from pytest_mka.records.results import Results
@@ -40,7 +40,7 @@ def estimate_mean(scores: Mapping[str, float], family_of: Families) -> Estimate:
     """The mean of tasks' scores, each from 0 to 1."""
     units = in_units(scores, family_of)
     mean = fmean(scores.values()) if scores else None
-    interval = None if mean is None else mean_interval(units, Room(mean, 1 - mean))
+    interval = None if mean is None else mean_interval(units, Margins(mean, 1 - mean))
     return estimate(mean, interval and interval.within(0, 1), len(scores), len(units))
 
 
@@ -52,13 +52,13 @@ def estimate_difference(
         return estimate(None, None, 0, 0)
     units = in_units({task: a[task] - b[task] for task in a}, family_of)
     mean_a, mean_b = fmean(a.values()), fmean(b.values())
-    room = Room(_room(max(mean_a, 1 - mean_b)), _room(max(mean_b, 1 - mean_a)))
+    margins = Margins(_margin(max(mean_a, 1 - mean_b)), _margin(max(mean_b, 1 - mean_a)))
     # Either run can fail a task outright, so a sample's skew says little about its short side.
-    interval = mean_interval(units, room, only_widen=True)
+    interval = mean_interval(units, margins, only_widen=True)
     return estimate(mean_a - mean_b, interval and interval.within(-1, 1), len(a), len(units))
 
 
-def _room(level: float) -> float:
+def _margin(level: float) -> float:
     """Near either end of the scale a difference comes from a few tasks, which are easily missed.
     In the middle most tasks show it, and simulation finds that a smaller allowance is enough."""
     return max(0.4, 2 * level - 1)

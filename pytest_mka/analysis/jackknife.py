@@ -25,7 +25,7 @@ class Interval(NamedTuple):
         return Interval(max(low, self.low), min(high, self.high))
 
 
-class Room(NamedTuple):
+class Margins(NamedTuple):
     """How far below and above the estimate a kind of task that was not drawn could lie."""
 
     below: float
@@ -38,7 +38,7 @@ def effective_units(sizes: Sequence[int]) -> int:
 
 
 def mean_interval(
-    units: Sequence[Sequence[float]], room: Room, *, only_widen: bool = False
+    units: Sequence[Sequence[float]], margins: Margins, *, only_widen: bool = False
 ) -> Interval | None:
     """For the mean of all the values, when only the units are independent of each other."""
     sizes, sums = [len(unit) for unit in units], [math.fsum(unit) for unit in units]
@@ -46,14 +46,14 @@ def mean_interval(
         return None
     count, total = sum(sizes), math.fsum(sums)
     without_each = [(total - part) / (count - size) for part, size in zip(sums, sizes, strict=True)]
-    return jackknife_interval(total / count, without_each, sizes, room, only_widen=only_widen)
+    return jackknife_interval(total / count, without_each, sizes, margins, only_widen=only_widen)
 
 
 def jackknife_interval(
     estimate: float,
     without_each: Sequence[float],
     sizes: Sequence[int],
-    room: Room,
+    margins: Margins,
     *,
     only_widen: bool = False,
 ) -> Interval | None:
@@ -79,7 +79,7 @@ def jackknife_interval(
     )
     unseen = _unseen_share(units)
     return Interval(
-        estimate - max(below, unseen * room.below), estimate + max(above, unseen * room.above)
+        estimate - max(below, unseen * margins.below), estimate + max(above, unseen * margins.above)
     )
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pytest_mka.analysis.intervals import Families, estimate, in_units
-from pytest_mka.analysis.jackknife import Interval, Room, jackknife_interval, mean_interval
+from pytest_mka.analysis.jackknife import Interval, Margins, jackknife_interval, mean_interval
 from pytest_mka.records.spend import Record
 
 
@@ -19,7 +19,7 @@ class Rated(NamedTuple):
     second: float
 
 
-class Concord(Record):
+class KappaStats(Record):
     items: int
     agreement: float | None
     agreement_interval: Interval | None
@@ -40,7 +40,7 @@ def among(task: str, answers: Sequence[bool]) -> Rated:
     return Rated(task, alike / (len(answers) * (len(answers) - 1)), fmean(answers), fmean(answers))
 
 
-def concord(items: Sequence[Rated], family_of: Families) -> Concord:
+def kappa_stats(items: Sequence[Rated], family_of: Families) -> KappaStats:
     by_task = defaultdict(list)
     for item in items:
         by_task[item.task].append(item)
@@ -48,7 +48,7 @@ def concord(items: Sequence[Rated], family_of: Families) -> Concord:
     agreement = fmean(item.agrees for item in items) if items else None
     interval = None if agreement is None else _agreement_interval(agreement, units)
     kappa = _Sums.of(items).kappa
-    return Concord(
+    return KappaStats(
         items=len(items),
         agreement=agreement,
         agreement_interval=interval,
@@ -88,8 +88,8 @@ class _Sums(NamedTuple):
 
 def _agreement_interval(agreement: float, units: Sequence[Sequence[Rated]]) -> Interval | None:
     """On a kind of task that was not drawn, the sides might do no better than a coin."""
-    room = Room(max(agreement - 0.5, agreement / 2), 1 - agreement)
-    interval = mean_interval([[item.agrees for item in unit] for unit in units], room)
+    margins = Margins(max(agreement - 0.5, agreement / 2), 1 - agreement)
+    interval = mean_interval([[item.agrees for item in unit] for unit in units], margins)
     return interval and interval.within(0, 1)
 
 
@@ -99,6 +99,6 @@ def _kappa_interval(kappa: float, units: Sequence[Sequence[Rated]]) -> Interval 
     known = [value for value in without_each if value is not None]
     if len(known) < len(units):
         return None
-    room = Room(max(kappa, 0), 1 - kappa)
-    interval = jackknife_interval(kappa, known, [len(unit) for unit in units], room)
+    margins = Margins(max(kappa, 0), 1 - kappa)
+    interval = jackknife_interval(kappa, known, [len(unit) for unit in units], margins)
     return interval and interval.within(-1, 1)

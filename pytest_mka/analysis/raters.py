@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pytest_mka.analysis.comparison import NotComparable
 from pytest_mka.analysis.history import AboutCriterion, about
 from pytest_mka.analysis.intervals import Families, families
-from pytest_mka.analysis.kappa import Concord, among, between_two, concord
+from pytest_mka.analysis.kappa import KappaStats, among, between_two, kappa_stats
 from pytest_mka.analysis.labels import is_graded, item_keys, item_of, work_marks
 from pytest_mka.analysis.pairing import asks_the_same, setting
 from pytest_mka.common import text
@@ -28,7 +28,7 @@ LEFT_OUT: dict[LeftOut, str] = {
 }
 
 
-class Tally(Concord):
+class Tally(KappaStats):
     """The grader against the raters' majority. A pass is a satisfied criterion."""
 
     false_passes: int
@@ -37,7 +37,7 @@ class Tally(Concord):
     false_fails: int
     false_fail_rate: float | None
     """Of the items that the raters pass."""
-    among_raters: Concord | None
+    among_raters: KappaStats | None
     """Over the items with two or more raters, ties included."""
 
 
@@ -198,12 +198,12 @@ def _tally(items: Sequence[_Item], family_of: Families) -> dict[str, Any]:
     faults = Counter(item.fault for item in decided)
     passed = sum(item.majority != (item.verdict.weight < 0) for item in decided)
     failed = len(decided) - passed
-    return dict(concord(pairs, family_of)) | {
+    return dict(kappa_stats(pairs, family_of)) | {
         "false_passes": faults["false pass"],
         "false_pass_rate": faults["false pass"] / failed if failed else None,
         "false_fails": faults["false fail"],
         "false_fail_rate": faults["false fail"] / passed if passed else None,
-        "among_raters": concord(shared, family_of) if shared else None,
+        "among_raters": kappa_stats(shared, family_of) if shared else None,
     }
 
 

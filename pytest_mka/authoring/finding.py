@@ -1,7 +1,7 @@
 """One thing that lint found."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
 
@@ -30,18 +30,23 @@ class Finding:
     place: str | None
     criterion: str | None
     cause: str
-    cure: str
+    hint: str
 
     @classmethod
-    def on(cls, task: Task, criterion: Criterion, rule: Rule, cause: str, cure: str) -> Self:
-        return cls(rule, criterion.file or task.file, criterion.place, criterion.id, cause, cure)
+    def on(cls, task: Task, criterion: Criterion, rule: Rule, cause: str, hint: str) -> Self:
+        return cls(rule, criterion.file or task.file, criterion.place, criterion.id, cause, hint)
 
     @classmethod
     def from_error(cls, rule: Rule, error: FileError) -> Self:
         """Its first sentence is the cause."""
-        cause, *cure = re.split(r"(?<=\.) (?=[A-Z])", error.problem, maxsplit=1)
-        return cls(rule, error.file, error.place, None, cause, "".join(cure))
+        cause, *hint = re.split(r"(?<=\.) (?=[A-Z])", error.problem, maxsplit=1)
+        return cls(rule, error.file, error.place, None, cause, "".join(hint))
+
+    def as_json(self) -> dict[str, object]:
+        fields = asdict(self)
+        fields["cure"] = fields.pop("hint")
+        return fields
 
     def __str__(self) -> str:
         where = f"{self.file}, {self.place}" if self.place else self.file
-        return f"{where}: {self.cause} {self.cure} [{self.rule}]"
+        return f"{where}: {self.cause} {self.hint} [{self.rule}]"

@@ -65,7 +65,7 @@ def _list(record: Mapping[str, Any], key: str) -> list[Any]:
         try:
             value = json.loads(value)
         except (ValueError, RecursionError) as error:
-            raise BadRow(f"`{key}` is not valid JSON ({error}). Mend it.") from None
+            raise BadRow(f"`{key}` is not valid JSON ({error}). Fix it.") from None
     if not isinstance(value, list):
         raise BadRow(f"`{key}` is not a list. Make it one.")
     return value
@@ -91,13 +91,13 @@ def _rubric(record: Mapping[str, Any]) -> list[dict[str, Any]]:
 def _from_pretty(text: str) -> list[dict[str, str]]:
     before, *parts = _PRETTY_SCORE.split(text)
     if before.strip():
-        raise BadRow("`rubric_pretty` does not start with a score such as [+2]. Mend it.")
+        raise BadRow("`rubric_pretty` does not start with a score such as [+2]. Fix it.")
     return [{"score": s, "criterion": c} for s, c in zip(parts[::2], parts[1::2], strict=True)]
 
 
 def _criterion(item: object) -> dict[str, Any]:
     if not isinstance(item, dict):
-        raise BadRow("there is no object with `criterion` and `score`. Mend it.")
+        raise BadRow("there is no object with `criterion` and `score`. Fix it.")
     text, weight = _text(item, "criterion"), parse_number(str(item.get("score")))
     if weight is None:
         raise BadRow(f"the score {item.get('score')!r} is not a number. Give one.")
@@ -115,8 +115,8 @@ def _files(record: Mapping[str, Any], key: str) -> dict[str, PurePosixPath]:
 
 def _inside(key: str, listed: object) -> PurePosixPath:
     if not isinstance(listed, str) or re.search("[\0\ud800-\udfff]", listed):
-        raise BadRow(f"`{key}` holds {listed!r}, which is not a path. Mend it.")
+        raise BadRow(f"`{key}` holds {listed!r}, which is not a path. Fix it.")
     path = PurePosixPath(listed.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or not path.name:
-        raise BadRow(f"`{key}` holds {listed!r}, which is not a path inside the data set. Mend it.")
+        raise BadRow(f"`{key}` holds {listed!r}, which is not a path inside the data set. Fix it.")
     return path

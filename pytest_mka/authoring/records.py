@@ -49,7 +49,7 @@ def _json_values(path: Path) -> Iterator[Any]:
         try:
             value, at = decoder.raw_decode(text, blanks.end())
         except json.JSONDecodeError as error:
-            problem = f"not valid JSON: {error.msg}. Mend it, or download it again."
+            problem = f"not valid JSON: {error.msg}. Fix it, or download it again."
             raise FileError(path, problem, f"line {error.lineno}") from None
         except (RecursionError, ValueError) as error:
             raise FileError(path, f"not readable as JSON ({error}). Download it again.") from None

@@ -75,7 +75,7 @@ def read_runs(arguments: Sequence[str], store: Path | None, splits: Path | None)
 
 
 def refuse_replacing_results(path: Path) -> None:
-    """One slip in the order of the arguments must not cost a run's results."""
+    """One mistake in the order of the arguments must not cost a run's results."""
     from pytest_mka.store.lookup import read_results
 
     if path.is_dir():

@@ -41,8 +41,8 @@ def _run(args: argparse.Namespace) -> int:
     judged = [verdict for verdict in run.results.verdicts if verdict.met is not None]
     pool = judged if args.with_checks else list(filter(is_graded, judged))
     if not pool:
-        cure = "Add --with-checks to review the checks." if judged else "Grade the run first."
-        raise FileError(run.path, f"no verdict in it is a model's. {cure}")
+        hint = "Add --with-checks to review the checks." if judged else "Grade the run first."
+        raise FileError(run.path, f"no verdict in it is a model's. {hint}")
     sample = sample_verdicts(pool, args.size, args.attempts, args.seed)
     copied = write_review(args.out, run, sample)
     attempts = len({(verdict.task, verdict.repeat) for verdict in sample})

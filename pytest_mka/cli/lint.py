@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 from pytest_mka.authoring.finding import RULES
@@ -37,7 +36,7 @@ def _run(args: argparse.Namespace) -> int:
     files = list({file.resolve(): file for file in named}.values())
     findings = [finding for finding in lint(files) if finding.rule not in args.ignore]
     if args.json:
-        found = {"tasks": len(files), "findings": [asdict(finding) for finding in findings]}
+        found = {"tasks": len(files), "findings": [finding.as_json() for finding in findings]}
         print(json.dumps(found, indent=2, default=str))
     else:
         for finding in findings:

@@ -37,13 +37,13 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         raise Unwritable(
             path,
-            f"cannot write: {error.strerror or error}. Free some space or mend the permissions, "
+            f"cannot write: {error.strerror or error}. Free some space or fix the permissions, "
             "and run again: the work so far is kept.",
         ) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The cure for an unknown name: the nearest known one, or else all of them."""
+    """The hint for an unknown name: the nearest known one, or else all of them."""
     names = list(known)
     if nearest := get_close_matches(word.lower(), names, n=1):
         return f"Did you mean {nearest[0]!r}?"

@@ -76,7 +76,7 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(path, f"{error.strerror}. Restore it or mend its permissions.") from None
+        raise FileError(path, f"{error.strerror}. Restore it or fix its permissions.") from None
 
 
 @lru_cache(maxsize=1 << 16)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import cache, limits, programs
-from .errors import RendererFault
+from .errors import RendererError
 
 _FLAGS = (
     "--headless",
@@ -70,7 +70,7 @@ class Tab:
         options = {"contextId": world, "awaitPromise": True, "returnByValue": True}
         outcome = self.call("Runtime.evaluate", expression=script, **options)
         if "exceptionDetails" in outcome:
-            raise RendererFault(f"our script failed in Chromium: {outcome['result']}")
+            raise RendererError(f"our script failed in Chromium: {outcome['result']}")
         return outcome["result"].get("value")
 
     def call(self, method: str, **params: Any) -> Any:
@@ -78,7 +78,7 @@ class Tab:
         while (message := self._receive()).get("id") != number:
             pass
         if "error" in message:
-            raise RendererFault(f"Chromium refused {method}: {message['error'].get('message')}")
+            raise RendererError(f"Chromium refused {method}: {message['error'].get('message')}")
         return message["result"]
 
     def _send(self, method: str, params: dict[str, Any]) -> int:
@@ -102,7 +102,7 @@ class Tab:
         if event == "Page.javascriptDialogOpening":
             self._send("Page.handleJavaScriptDialog", {"accept": True})
         if event == "Inspector.targetCrashed":
-            raise RendererFault("Chromium crashed")
+            raise RendererError("Chromium crashed")
         return message
 
     def _read(self) -> bytes:
@@ -116,7 +116,7 @@ class Tab:
                     raise self._program.fault("stopped")
                 return data
             self._program.check_memory()
-        raise RendererFault(f"Chromium hung and was stopped after {limits.BROWSER_SECONDS:g} s")
+        raise RendererError(f"Chromium hung and was stopped after {limits.BROWSER_SECONDS:g} s")
 
 
 @contextmanager

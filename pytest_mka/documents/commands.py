@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .errors import DocumentError, RendererFault
+from .errors import DocumentError, RendererError
 
 if TYPE_CHECKING:
     Subparsers = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -68,7 +68,7 @@ def _run(args: argparse.Namespace) -> int:
     except DocumentError as error:
         return _report(args.path, error)
     except Exception as error:
-        return _report(args.path, RendererFault(f"our reader failed: {error!r}"))
+        return _report(args.path, RendererError(f"our reader failed: {error!r}"))
     with suppress(BrokenPipeError):  # As when piped into `head`.
         encoding = sys.stdout.encoding or "utf-8"
         print(output.encode(encoding, "backslashreplace").decode(encoding), flush=True)
@@ -77,7 +77,7 @@ def _run(args: argparse.Namespace) -> int:
 
 def _report(path: Path, error: DocumentError) -> int:
     message = str(error) if str(error).startswith(path.name or "/") else f"{path}: {error}"
-    if isinstance(error, RendererFault):
+    if isinstance(error, RendererError):
         message += ". This is a fault of the renderer, not of the file."
         if log := os.environ.get("MKA_FAULT_LOG"):
             with suppress(OSError), Path(log).open("a", errors="backslashreplace") as file:

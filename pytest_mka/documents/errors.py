@@ -17,7 +17,7 @@ class Unreadable(DocumentError):
     exit_status = 3
 
 
-class RendererFault(DocumentError):
+class RendererError(DocumentError):
     """A program of ours is missing, crashed or hung. It says nothing about the file."""
 
     exit_status = 4

@@ -12,7 +12,7 @@ from html import escape
 from pathlib import Path
 
 from . import cache, limits
-from .errors import RendererFault, Unreadable
+from .errors import RendererError, Unreadable
 
 _SETTINGS = {
     # Otherwise the first start replaces our macro with an empty one.
@@ -78,11 +78,11 @@ def _convert(jobs: Sequence[Job], folder: Path) -> None:
     try:
         with programs.started("LibreOffice", command, folder, variables) as office:
             office.wait(limits.OFFICE_SECONDS, progress=lambda: list(map(_outcome, places)))
-    except RendererFault as error:
+    except RendererError as error:
         fault = str(error)
     failures = [_collect(job, place, fault) for job, place in zip(jobs, places, strict=True)]
     if first := next(filter(None, failures), None):
-        raise RendererFault(first)
+        raise RendererError(first)
 
 
 def _stage(job: Job, place: Path) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 from PIL import Image
 
-from .errors import RendererFault, Unreadable
+from .errors import RendererError, Unreadable
 from .frame_base import Frames, decoding, require_within_limit
 from .office_text.wording import count, quote
 
@@ -170,7 +170,7 @@ class DicomFrames(Frames):
         except RuntimeError as error:
             if not dataset.file_meta.TransferSyntaxUID.is_valid:
                 raise Unreadable("it is corrupt: it does not name a way to decode it") from error
-            raise RendererFault(f"we lack a decoder for its pixels: {error}") from error
+            raise RendererError(f"we lack a decoder for its pixels: {error}") from error
 
     def _window(self) -> tuple[float, float] | None:
         centre, width = (self._header.get(key) for key in ("WindowCenter", "WindowWidth"))

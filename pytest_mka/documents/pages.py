@@ -8,7 +8,7 @@ import pymupdf
 from PIL import Image
 
 from . import limits
-from .errors import RendererFault, Unreadable
+from .errors import RendererError, Unreadable
 from .pictures import Picture
 from .selection import WHOLE, Crop
 
@@ -57,7 +57,7 @@ def open_converted(path: Path) -> pymupdf.Document:
     try:
         return open_pdf(path)
     except Unreadable as error:
-        raise RendererFault("our renderer wrote a PDF that cannot be read") from error
+        raise RendererError("our renderer wrote a PDF that cannot be read") from error
 
 
 def rasterize(page: pymupdf.Page, crop: Crop, longest: int, zoom_limit: float) -> Image.Image:

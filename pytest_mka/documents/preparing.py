@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import libreoffice, limits
 from .document import Document, open_document
-from .errors import BadRequest, RendererFault, Unreadable
+from .errors import BadRequest, RendererError, Unreadable
 from .text import Text
 
 
@@ -98,7 +98,7 @@ def _recording(entry: Entry) -> Iterator[None]:
         yield
     except (Unreadable, BadRequest) as error:
         entry.problem, entry.pages = str(error), None
-    except RendererFault as error:
-        raise RendererFault(f"{entry.path}: {error}") from error
+    except RendererError as error:
+        raise RendererError(f"{entry.path}: {error}") from error
     except Exception as error:
-        raise RendererFault(f"{entry.path}: our reader failed: {error!r}") from error
+        raise RendererError(f"{entry.path}: our reader failed: {error!r}") from error

@@ -12,14 +12,14 @@ from pathlib import Path
 import psutil
 
 from . import limits
-from .errors import RendererFault
+from .errors import RendererError
 
 
 def find(label: str, *names: str) -> str:
     for name in names:
         if found := shutil.which(name):
             return found
-    raise RendererFault(f"{label} is not installed: put `{names[0]}` on the PATH")
+    raise RendererError(f"{label} is not installed: put `{names[0]}` on the PATH")
 
 
 class Program:
@@ -36,7 +36,7 @@ class Program:
             if (now := progress()) != reached:
                 reached, deadline = now, time.monotonic() + seconds
             if time.monotonic() > deadline:
-                raise RendererFault(f"{self.label} hung and was stopped after {seconds:g} s")
+                raise RendererError(f"{self.label} hung and was stopped after {seconds:g} s")
             self.check_memory()
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(0.2)
@@ -48,14 +48,14 @@ class Program:
             with suppress(psutil.Error):
                 if process.memory_info().rss > limits.PROGRAM_MEMORY_BYTES:
                     allowed = limits.PROGRAM_MEMORY_BYTES // limits.MEGABYTE
-                    raise RendererFault(f"{self.label} was stopped for using over {allowed} MB")
+                    raise RendererError(f"{self.label} was stopped for using over {allowed} MB")
 
     def output(self) -> str:
         return self._log.read_text(errors="replace")
 
-    def fault(self, what: str) -> RendererFault:
+    def fault(self, what: str) -> RendererError:
         said = " ".join(self.output().split())[-300:]
-        return RendererFault(f"{self.label} {what}" + (f": {said}" if said else ""))
+        return RendererError(f"{self.label} {what}" + (f": {said}" if said else ""))
 
     def kill(self) -> None:
         # The group holds orphans; the family holds children that left the group.
@@ -98,7 +98,7 @@ def started(
                 stderr=output,
             )
         except OSError as error:
-            raise RendererFault(f"{label} could not be started: {error}") from error
+            raise RendererError(f"{label} could not be started: {error}") from error
     program = Program(label, process, log)
     try:
         yield program

@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 from . import cache, limits
 from .description import Description, Part
-from .errors import RendererFault, Unreadable
+from .errors import RendererError, Unreadable
 from .office_text.wording import count, listed, quote, when
 from .selection import WHOLE, Crop
 from .text import Text
@@ -52,7 +52,7 @@ class _InBrowser(Text):
     def _visit(self) -> Any:
         try:
             return self._load(scripts=True)
-        except RendererFault:
+        except RendererError:
             # If Chromium copes once scripts are off, then the page's scripts were the cause.
             if not _SCRIPTS.search(self.characters):
                 raise

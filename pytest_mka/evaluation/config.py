@@ -10,7 +10,7 @@ from pytest_mka.agents.base import Agent
 from pytest_mka.analysis.gates import Gate
 from pytest_mka.common.errors import SettingsError
 from pytest_mka.loop.function_tool import FunctionTool
-from pytest_mka.models.client import Purse
+from pytest_mka.models.client import Meter
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.results import Results
 from pytest_mka.records.splits import SplitFile
@@ -27,7 +27,7 @@ class Settings:
     """None if neither a model nor an agent was named, so that nothing is attempted."""
     model: ModelSpec | None
     """None for an agent that does not use our models."""
-    outsider: Callable[[Purse], Agent] | None
+    outsider: Callable[[Meter], Agent] | None
     """Makes such an agent."""
     tools: tuple[FunctionTool, ...]
     web: bool

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from pytest_mka.agents.base import Agent
+from pytest_mka.agents.folder import FolderAgent
 from pytest_mka.agents.own import OwnAgent
-from pytest_mka.agents.ready_made import ReadyMade
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.analysis.wsr import AttemptId
 from pytest_mka.common import text
 from pytest_mka.common.errors import FileError
 from pytest_mka.evaluation.preflight import check_model, check_sandbox
-from pytest_mka.evaluation.run import Run, Unit
+from pytest_mka.evaluation.run import AttemptRequest, Run
 from pytest_mka.grading.judging import Judging
 from pytest_mka.records.finding import Finding
 from pytest_mka.tasks.task import Criterion
@@ -39,7 +39,7 @@ class Plan:
     """Attempts that need an agent or a judge."""
 
     @classmethod
-    def of(cls, run: Run, units: Sequence[Unit]) -> Self:
+    def of(cls, run: Run, units: Sequence[AttemptRequest]) -> Self:
         plan = cls(run, any(unit.has_own_tests for unit in units))
         for unit in units:
             if run.needs_attempt(unit):
@@ -50,7 +50,7 @@ class Plan:
         """Only what this plan needs is checked, so a rerun from the store needs no key."""
         settings = self.run.settings
         graded = [criterion for criterion in self.to_judge if not criterion.check]
-        is_at_work = bool(self.new or self.resumed) and not isinstance(self.run.agent, ReadyMade)
+        is_at_work = bool(self.new or self.resumed) and not isinstance(self.run.agent, FolderAgent)
         agent = settings.model if is_at_work else None
         grader = settings.grader if graded else None
         for role, spec in (("agent", agent), ("grader", grader)):
@@ -67,7 +67,7 @@ class Plan:
 
     def __str__(self) -> str:
         settings = self.run.settings
-        is_free = isinstance(self.run.agent, ReadyMade)
+        is_free = isinstance(self.run.agent, FolderAgent)
         parts = [text.count(self.new, "new attempt") + ("" if is_free else " to pay for")]
         if self.resumed:
             parts.append(f"{self.resumed:,} to resume")
@@ -78,7 +78,7 @@ class Plan:
             parts.append(f"{text.criteria(graded)} for {settings.grader.name} to grade")
         return f"run {settings.run}: {', '.join(parts)}"
 
-    def _add(self, unit: Unit) -> None:
+    def _add(self, unit: AttemptRequest) -> None:
         run = self.run
         criteria = [criterion for criterion in unit.criteria if run.judges.can_judge(criterion)]
         folder = run.attempt_folder(unit.task, unit.repeat)

@@ -10,7 +10,7 @@ from pathlib import Path
 from pytest_mka.models.prices import has_price
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.finding import Finding, Level
-from pytest_mka.sandbox.base import Room, SandboxError, SandboxKind
+from pytest_mka.sandbox.base import SandboxError, SandboxFolders, SandboxKind
 from pytest_mka.sandbox.container.engine import ENGINES
 from pytest_mka.sandbox.inventory import (
     BROWSERS,
@@ -24,7 +24,7 @@ from pytest_mka.sandbox.inventory import (
 _APT = "sudo apt-get install"
 _OFFICE = f"{_APT} libreoffice-calc libreoffice-writer libreoffice-impress libreoffice-math"
 _FONTS = f"{_APT} fontconfig fonts-crosextra-carlito fonts-crosextra-caladea fonts-liberation"
-_CURES = {
+_HINTS = {
     "LibreOffice": f"Run `{_OFFICE}`",
     "fonts": f"Run `{_FONTS}`",
     "OCR": f"Run `{_APT} tesseract-ocr`",
@@ -47,17 +47,20 @@ def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Fin
         has = "a key is set" if key else "no key is needed"
         yield Finding("ok", subject, f"{spec.id} at {spec.endpoint}; {has}")
     if has_budget and not has_price(spec):
-        cure = "Give it input_price and output_price in mka_models"
-        yield Finding("missing", subject, f"--mka-budget needs a price, and it has none. {cure}.")
+        hint = "Give it input_price and output_price in mka_models"
+        yield Finding("missing", subject, f"--mka-budget needs a price, and it has none. {hint}.")
 
 
 def check_sandbox(kind: SandboxKind, *, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
     """Without LibreOffice, free work may still try: at worst a check ends in an error."""
     try:
-        with tempfile.TemporaryDirectory() as folder, kind.open(Room(Path(folder))) as sandbox:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            kind.open(SandboxFolders(Path(folder))) as sandbox,
+        ):
             inventory = take_inventory(sandbox)
     except SandboxError as error:
-        said = f"{error}. {_bubblewrap_cure()}" if kind.name == "bubblewrap" else str(error)
+        said = f"{error}. {_bubblewrap_hint()}" if kind.name == "bubblewrap" else str(error)
         yield Finding("missing", "sandbox", said)
         return
     if kind.isolated:
@@ -69,10 +72,10 @@ def check_sandbox(kind: SandboxKind, *, is_paid: bool, needs_browser: bool) -> I
         inventory = replace(inventory, office=None)
     # What is installed on the host makes no difference to a container.
     rebuild = f"Run `mka image --engine={kind.name}`"
-    cures = dict.fromkeys(_CURES, rebuild) if kind.name in ENGINES else _CURES
+    hints = dict.fromkeys(_HINTS, rebuild) if kind.name in ENGINES else _HINTS
     for finding in _contents(inventory, is_paid=is_paid, needs_browser=needs_browser):
-        cure = "" if finding.level == "ok" else f". {cures[finding.subject]}."
-        yield replace(finding, detail=finding.detail + cure)
+        hint = "" if finding.level == "ok" else f". {hints[finding.subject]}."
+        yield replace(finding, detail=finding.detail + hint)
 
 
 def _contents(inventory: Inventory, *, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
@@ -88,7 +91,7 @@ def _contents(inventory: Inventory, *, is_paid: bool, needs_browser: bool) -> It
         yield Finding(level, "browser", "none, so HTML cannot be viewed")
 
 
-def _bubblewrap_cure() -> str:
+def _bubblewrap_hint() -> str:
     if sys.platform != "linux":
         return "It needs Linux. Use --mka-sandbox=docker or --mka-sandbox=podman."
     if not shutil.which("bwrap"):

@@ -9,7 +9,7 @@ from typing import Any
 
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.builtin import BuiltinAgent
-from pytest_mka.agents.ready_made import ReadyMade
+from pytest_mka.agents.folder import FolderAgent
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.common.errors import FileError, MkaError, RunStopped
 from pytest_mka.common.folders import authors_files, refuse_placeholders, remove_folder
@@ -20,7 +20,7 @@ from pytest_mka.evaluation.config import Settings
 from pytest_mka.grading.checks import Checks
 from pytest_mka.grading.grader import ModelGrader
 from pytest_mka.grading.judging import NO_GRADER, Judges, Judging
-from pytest_mka.loop.conversation import Allowance
+from pytest_mka.loop.conversation import LoopLimits
 from pytest_mka.models.client import Client
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.results import AttemptSummary, Outcome, unjudged
@@ -28,12 +28,12 @@ from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.digests import Fingerprints
 from pytest_mka.store.ledger import Ledger
 from pytest_mka.store.run import RunFolder
-from pytest_mka.store.verdicts import BallotBook
+from pytest_mka.store.verdicts import VerdictFile
 from pytest_mka.tasks.task import Criterion, Task
 
 
 @dataclass(frozen=True)
-class Unit:
+class AttemptRequest:
     """One attempt at a task, and the criteria wanted of it."""
 
     checks: Checks
@@ -84,12 +84,12 @@ class Run:
             "votes": self.judges.votes,
         }
 
-    def needs_attempt(self, unit: Unit) -> bool:
+    def needs_attempt(self, unit: AttemptRequest) -> bool:
         """No agent is paid for work that nothing would look at."""
         return unit.has_own_tests or any(map(self.judges.can_judge, unit.criteria))
 
     def refuse_missing_inputs(self, task: Task) -> None:
-        if task.missing_inputs and not isinstance(self.agent, ReadyMade):
+        if task.missing_inputs and not isinstance(self.agent, FolderAgent):
             raise FileError(
                 task.file,
                 f"it lacks the input {task.missing_inputs[0]!r}, so it is for grading only. "
@@ -97,7 +97,7 @@ class Run:
             )
 
     def attempt_folder(self, task: Task, repeat: int) -> AttemptFolder:
-        return self.folder.attempt(task.id, repeat, digest(self._shaped_by(task, repeat)))
+        return self.folder.attempt(task.id, repeat, digest(self._key_fields(task, repeat)))
 
     def attempt(self, task: Task, repeat: int) -> Attempt:
         """Reuse, resume or make the attempt."""
@@ -106,13 +106,13 @@ class Run:
             with self.folder.lock(task.id, repeat):
                 if (attempt := folder.load()) is None:
                     self.refuse_missing_inputs(task)
-                    folder.begin(task.id, self._shaped_by(task, repeat))
+                    folder.begin(task.id, self._key_fields(task, repeat))
                     self.ledger.announce(task.id, repeat, "agent", folder.transcript().spend)
                     attempt = folder.finish(self.agent.work(task, folder))
                     remove_folder(folder.room)
                 return attempt
 
-    def grade(self, unit: Unit, attempt: Attempt) -> dict[str, Outcome]:
+    def grade(self, unit: AttemptRequest, attempt: Attempt) -> dict[str, Outcome]:
         """An outcome for each criterion of the unit. Verdicts reached before a fault are kept."""
         judging, fault = None, unjudged("error", "it was not judged")
         try:
@@ -151,7 +151,7 @@ class Run:
             folder=folder.path.relative_to(self.folder.store).as_posix(),
             files=tuple(attempt.files) if attempt else (),
             digest=attempt.digest if attempt else None,
-            flags=BallotBook(folder).flags,
+            flags=VerdictFile(folder).flags,
         )
 
     def close(self) -> None:
@@ -163,17 +163,17 @@ class Run:
         if settings.outsider:
             return settings.outsider(self.ledger)
         assert settings.model
-        allowance = Allowance(settings.max_turns, settings.timeout)
+        loop_limits = LoopLimits(settings.max_turns, settings.timeout)
         client = self._client(settings.model)
         if settings.agent == "stirrup":
-            return StirrupAgent(client, self.sandboxes, allowance, settings.vision, settings.web)
-        return BuiltinAgent(client, self.sandboxes, allowance, settings.vision, settings.tools)
+            return StirrupAgent(client, self.sandboxes, loop_limits, settings.vision, settings.web)
+        return BuiltinAgent(client, self.sandboxes, loop_limits, settings.vision, settings.tools)
 
     def _client(self, spec: ModelSpec) -> Client:
         self._clients.append(Client(spec, self.ledger, self.settings.retry_for))
         return self._clients[-1]
 
-    def _shaped_by(self, task: Task, repeat: int) -> Mapping[str, Any]:
+    def _key_fields(self, task: Task, repeat: int) -> Mapping[str, Any]:
         inputs = authors_files(task.input_folder)
         refuse_placeholders(inputs)
         return {

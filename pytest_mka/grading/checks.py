@@ -13,7 +13,7 @@ from typing import Any
 
 from pytest_mka.common.errors import FileError, MkaError, suggest
 from pytest_mka.common.text import digest, one_line
-from pytest_mka.documents.errors import DocumentError, RendererFault
+from pytest_mka.documents.errors import DocumentError, RendererError
 from pytest_mka.grading.check_sources import check_sources_digest
 from pytest_mka.grading.submission import Submission, SubmittedFile
 from pytest_mka.records.results import Outcome, unjudged
@@ -42,12 +42,12 @@ class Checks:
             message = str(failure).partition("\nassert ")[0]
             reason = one_line(message, 1000) or f"an assertion in {name} failed"
             return Outcome(met=False, reason=reason, judge="check")
-        except (RendererFault, MkaError) as fault:
+        except (RendererError, MkaError) as fault:
             return unjudged("error", f"the check {name} could not read the work: {fault}")
         except KeyboardInterrupt:
             raise
         except BaseException as bug:
-            return unjudged("error", str(_located(self.task.checks_file, bug, "Mend the check.")))
+            return unjudged("error", str(_located(self.task.checks_file, bug, "Fix the check.")))
         if returned is not None:
             problem = f"{name} returned {returned!r:.50}. Use `assert`, and return nothing."
             return unjudged("error", f"{self.task.checks_file}: {problem}")
@@ -65,8 +65,8 @@ def load_checks(task: Task, rewrite: Rewrite | None = None) -> Checks:
     for criterion in wanted:
         name = criterion.check or ""
         if name not in defined:
-            cure = suggest(name, defined) if defined else "Write it there, beside task.yaml."
-            problem = f"checks.py has no function {name!r}. {cure}"
+            hint = suggest(name, defined) if defined else "Write it there, beside task.yaml."
+            problem = f"checks.py has no function {name!r}. {hint}"
             raise FileError(criterion.file or task.file, problem, criterion.place)
         _require_plain_function(task.checks_file, name, defined[name])
     return Checks(task, defined)
@@ -83,7 +83,7 @@ def open_submission(sandbox: Sandbox, answer: str) -> Submission:
 
     def facts(name: str, what: str) -> Any:
         if isinstance(found := read(name, what), DocumentError):
-            raise found if isinstance(found, RendererFault) else AssertionError(str(found))
+            raise found if isinstance(found, RendererError) else AssertionError(str(found))
         return found
 
     folder = sandbox.room.workspace / "submission"
@@ -105,7 +105,7 @@ def _import(path: Path, rewrite: Rewrite | None) -> ModuleType:
         # Under `python -O`, a check without its assertions would pass anything.
         exec(compile(tree, path, "exec", dont_inherit=True, optimize=0), vars(module))
     except Exception as error:
-        raise _located(path, error, "Mend it so that it can be imported.") from None
+        raise _located(path, error, "Fix it so that it can be imported.") from None
     return module
 
 
@@ -118,9 +118,9 @@ def _require_plain_function(path: Path, name: str, function: Callable[..., objec
         raise FileError(path, f"{name} would never run. Remove its `async` or `yield`.")
 
 
-def _located(path: Path, error: BaseException, cure: str) -> FileError:
+def _located(path: Path, error: BaseException, hint: str) -> FileError:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(path)]
     line = lines[-1] if lines else getattr(error, "lineno", None)
     problem = one_line(f"{type(error).__name__}: {error}", 500)
-    return FileError(path, f"{problem}. {cure}", f"line {line}" if line else None)
+    return FileError(path, f"{problem}. {hint}", f"line {line}" if line else None)

@@ -10,28 +10,28 @@ from typing import Any
 
 from pytest_mka.common import limits, text
 from pytest_mka.common.errors import RunStopped
-from pytest_mka.documents.errors import RendererFault
+from pytest_mka.documents.errors import RendererError
 from pytest_mka.grading.record import RECORD_VERDICTS, Recorder
 from pytest_mka.grading.tampering import tampering_flags
 from pytest_mka.loop import prompts
-from pytest_mka.loop.conversation import Allowance, Conversation
+from pytest_mka.loop.conversation import Conversation, LoopLimits
 from pytest_mka.loop.shell import SHELL, shell
 from pytest_mka.loop.tool import Tool
 from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
-from pytest_mka.models.faults import ModelFault, Outage
+from pytest_mka.models.errors import ModelError, Outage
 from pytest_mka.models.messages import ToolResult
 from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox import document_calls
-from pytest_mka.sandbox.base import Room, Sandbox, SandboxKind
+from pytest_mka.sandbox.base import Sandbox, SandboxFolders, SandboxKind
 from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.transcript import Transcript
-from pytest_mka.store.verdicts import BallotBook, GradingFolder
+from pytest_mka.store.verdicts import GradingFolder, VerdictFile
 from pytest_mka.tasks.task import Criterion, Task
 
 _SYSTEM = Path(__file__).with_name("grader.md.j2")
 _CASE = Path(__file__).with_name("case.md.j2")
-_ALLOWANCE = Allowance(limits.GRADER_TURNS, limits.GRADER_SECONDS)
+_LIMITS = LoopLimits(limits.GRADER_TURNS, limits.GRADER_SECONDS)
 _ANSWER_SHOWN = 100_000
 _FILES_LISTED = 100
 _GAVE_UP = {
@@ -49,13 +49,13 @@ class Case:
 
     task: Task
     attempt: Attempt
-    book: BallotBook
+    verdict_file: VerdictFile
 
 
-def judges_room(folder: Path, attempt: Attempt) -> Room:
+def judges_room(folder: Path, attempt: Attempt) -> SandboxFolders:
     """The submission and the answer, and never the inputs."""
     answer = {"answer.txt": attempt.folder.path / "answer.md"}
-    return Room(
+    return SandboxFolders(
         folder,
         read_only={"submission": attempt.files, "answer": answer},
         cache=attempt.folder.conversions,
@@ -82,15 +82,17 @@ class ModelGrader:
         return Spend.total(f.spend for f in GradingFolder.all_of(attempt, self._folder_name))
 
     def grade(self, case: Case, wanted: Mapping[str, Criterion]) -> dict[str, str]:
-        """Get a ballot into the book for each key. Returns why not, for those left without."""
+        """Get a vote into the file for each key. Returns why not, for those left without."""
         gave_up: dict[str, str] = {}
         for folder in GradingFolder.all_of(case.attempt.folder, self._folder_name):
-            left = set(folder.keys.values()) - case.book.ballots.keys()
+            left = set(folder.keys.values()) - case.verdict_file.votes.keys()
             asked = {key: criterion.id for key, criterion in wanted.items() if key not in gave_up}
             is_wanted = all(folder.keys.get(asked.get(key, "")) == key for key in left)
             if folder.is_open and left and is_wanted:
                 gave_up |= self._converse(case, folder)
-        left_over = [key for key in wanted if key not in case.book.ballots and key not in gave_up]
+        left_over = [
+            key for key in wanted if key not in case.verdict_file.votes and key not in gave_up
+        ]
         for batch in _batches(left_over):
             keys = {wanted[key].id: key for key in batch}
             folder = GradingFolder.create(case.attempt.folder, self._folder_name, keys)
@@ -103,10 +105,10 @@ class ModelGrader:
         try:
             with self.sandboxes.open(room) as sandbox:
                 job = _Job(case, folder.keys, sandbox, transcript)
-                ending = Conversation(self.client, transcript, job, _ALLOWANCE).run()
+                ending = Conversation(self.client, transcript, job, _LIMITS).run()
         except (Outage, RunStopped):
             raise
-        except ModelFault:
+        except ModelError:
             # The provider would reject this history again, so the next run starts a new one.
             folder.close()
             room.clear()
@@ -134,10 +136,10 @@ class _Job:
         self._criteria = [criterion for criterion in case.task.criteria if criterion.id in keys]
         self._sandbox = sandbox
         self._transcript = transcript
-        self.recorder = Recorder(keys, case.book, sandbox, transcript)
+        self.recorder = Recorder(keys, case.verdict_file, sandbox, transcript)
         submission = sandbox.room.workspace / "submission"
         self.tools: list[Tool[Any]] = [
-            self._watched(shell(sandbox, lambda: _ALLOWANCE.seconds - transcript.seconds)),
+            self._watched(shell(sandbox, lambda: _LIMITS.seconds - transcript.seconds)),
             view_image(sandbox, transcript, must_render=lambda path: submission in path.parents),
             self.recorder.tool,
         ]
@@ -145,7 +147,7 @@ class _Job:
     def opening(self) -> tuple[str, str]:
         task, attempt = self._case.task, self._case.attempt
         files = document_calls.ask(self._sandbox, "prepare", "submission")["files"]
-        self._case.book.add({}, tampering_flags(attempt.answer, files))
+        self._case.verdict_file.add({}, tampering_flags(attempt.answer, files))
         case = prompts.render(
             _CASE,
             # No text can hold its own digest, so the answer cannot close its fence.
@@ -178,7 +180,7 @@ class _Job:
             log.write_bytes(b"")
             result = tool.run(arguments)
             if faults := log.read_text(errors="replace"):
-                raise RendererFault(text.one_line(faults, 600))
+                raise RendererError(text.one_line(faults, 600))
             return result
 
         return replace(tool, run=run)

@@ -14,7 +14,7 @@ from pytest_mka.records.results import Evidence
 from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.store.files import explain
 from pytest_mka.store.transcript import Transcript
-from pytest_mka.store.verdicts import Ballot, BallotBook
+from pytest_mka.store.verdicts import VerdictFile, Vote
 
 _TEXT = {"type": "string"}
 _EVIDENCE = object_schema(
@@ -60,49 +60,53 @@ class _Verdict(BaseModel, coerce_numbers_to_str=True):
 
 
 class Recorder:
-    """Takes one conversation's verdicts. `keys` has the ballot's key for each criterion's id."""
+    """Takes one conversation's verdicts. `keys` has the vote's key for each criterion's id."""
 
     def __init__(
-        self, keys: Mapping[str, str], book: BallotBook, sandbox: Sandbox, transcript: Transcript
+        self,
+        keys: Mapping[str, str],
+        verdict_file: VerdictFile,
+        sandbox: Sandbox,
+        transcript: Transcript,
     ) -> None:
         self._keys = keys
-        self._book = book
+        self._verdicts = verdict_file
         self._sandbox = sandbox
         self._transcript = transcript
         self.tool = Tool(RECORD_VERDICTS, _Arguments, self._record)
 
     @property
     def missing(self) -> list[str]:
-        return [name for name, key in self._keys.items() if key not in self._book.ballots]
+        return [name for name, key in self._keys.items() if key not in self._verdicts.votes]
 
     @property
-    def questioned(self) -> dict[str, Ballot]:
+    def questioned(self) -> dict[str, Vote]:
         """Verdicts that were held back once, because their quote was not found."""
         rounds = self._transcript.data("questioned")
-        return {held["criterion"]: Ballot(**held) for ballots in rounds for held in ballots}
+        return {held["criterion"]: Vote(**held) for votes in rounds for held in votes}
 
     def let_questioned_stand(self) -> None:
         missing = self.missing
-        self._book.add({self._keys[n]: b for n, b in self.questioned.items() if n in missing})
+        self._verdicts.add({self._keys[n]: b for n, b in self.questioned.items() if n in missing})
 
     def _record(self, arguments: _Arguments) -> ToolResult:
         missing_before = len(self.missing)
         verdicts, notes = self._validated(arguments.verdicts)
         evidence = check_quotes(self._sandbox, [verdict.evidence for verdict in verdicts])
-        ballots = [_ballot(*pair) for pair in zip(verdicts, evidence, strict=True)]
-        held = [b for b in ballots if b.flags and b.criterion not in self.questioned]
-        self._book.add(
-            {self._keys[ballot.criterion]: ballot for ballot in ballots if ballot not in held},
+        votes = [_vote(*pair) for pair in zip(verdicts, evidence, strict=True)]
+        held = [b for b in votes if b.flags and b.criterion not in self.questioned]
+        self._verdicts.add(
+            {self._keys[vote.criterion]: vote for vote in votes if vote not in held},
             _reported(arguments.tampering),
         )
-        notes.insert(0, f"Recorded {len(ballots) - len(held)}.")
-        notes += [_question(ballot) for ballot in held]
+        notes.insert(0, f"Recorded {len(votes) - len(held)}.")
+        notes += [_question(vote) for vote in held]
         notes.append(self.reminder() if self.missing else "Every criterion has a verdict.")
         return ToolResult(
             text="\n".join(notes),
             is_error=len(verdicts) < len(arguments.verdicts),
             data={
-                "questioned": [ballot.model_dump() for ballot in held],
+                "questioned": [vote.model_dump() for vote in held],
                 "progress": bool(held) or len(self.missing) < missing_before,
             },
         )
@@ -121,16 +125,16 @@ class Recorder:
             if verdict.id in self._keys:
                 verdicts.append(verdict)
             else:
-                cure = suggest(verdict.id, self._keys)
-                problems.append(f"There is no criterion {verdict.id!r}. {cure}")
+                hint = suggest(verdict.id, self._keys)
+                problems.append(f"There is no criterion {verdict.id!r}. {hint}")
         both = {v.id for v in verdicts if v.met} & {v.id for v in verdicts if not v.met}
         problems += [f"{name!r} is both met and not met. Decide." for name in sorted(both)]
         return [verdict for verdict in verdicts if verdict.id not in both], problems
 
 
-def _ballot(verdict: _Verdict, evidence: tuple[Evidence, ...]) -> Ballot:
+def _vote(verdict: _Verdict, evidence: tuple[Evidence, ...]) -> Vote:
     is_unfounded = verdict.met and any(item.found is False for item in evidence)
-    return Ballot(
+    return Vote(
         criterion=verdict.id,
         met=verdict.met,
         reason=verdict.reason,
@@ -140,10 +144,10 @@ def _ballot(verdict: _Verdict, evidence: tuple[Evidence, ...]) -> Ballot:
     )
 
 
-def _question(ballot: Ballot) -> str:
-    absent = next(item for item in ballot.evidence if item.found is False)
+def _question(vote: Vote) -> str:
+    absent = next(item for item in vote.evidence if item.found is False)
     return (
-        f"{ballot.criterion!r} is not recorded yet: {absent.quote!r} was not found in "
+        f"{vote.criterion!r} is not recorded yet: {absent.quote!r} was not found in "
         f"{absent.file or 'the submission'}. Look again, and record it once more, changed or not."
     )
 

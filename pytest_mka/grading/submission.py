@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from pytest_mka.documents.errors import RendererFault
+from pytest_mka.documents.errors import RendererError
 
 CellValue = float | str | bool | None
 
@@ -27,7 +27,7 @@ class Cell:
     def value(self) -> CellValue:
         """Recalculated. Dates are ISO text, and errors are text such as `#DIV/0!`."""
         if not self._is_known:
-            raise RendererFault(f"LibreOffice cannot calculate {self.address}: {self.formula}")
+            raise RendererError(f"LibreOffice cannot calculate {self.address}: {self.formula}")
         return self._value
 
     @property
@@ -61,7 +61,7 @@ class SubmittedFile:
     def page_count(self) -> int:
         """Pages, slides or frames, as rendered."""
         if (pages := self._facts(self.name, "pages")["pages"]) is None:
-            raise RendererFault(f"{self.name} is too large for us to print")
+            raise RendererError(f"{self.name} is too large for us to print")
         return int(pages)
 
     def json(self, *keys: str | int) -> Any:

@@ -12,7 +12,7 @@ from pytest_mka.common.errors import suggest
 from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.loop.window import Window
 from pytest_mka.models.client import Client
-from pytest_mka.models.faults import ContextOverflow
+from pytest_mka.models.errors import ContextOverflow
 from pytest_mka.models.messages import (
     Message,
     Prompt,
@@ -53,19 +53,19 @@ class Job(Protocol):
 
 
 @dataclass(frozen=True)
-class Allowance:
+class LoopLimits:
     turns: int
     seconds: float
 
 
 class Conversation:
     def __init__(
-        self, client: Client, transcript: Transcript, job: Job, allowance: Allowance
+        self, client: Client, transcript: Transcript, job: Job, loop_limits: LoopLimits
     ) -> None:
         self._client = client
         self._transcript = transcript
         self._job = job
-        self._allowance = allowance
+        self._loop_limits = loop_limits
         self._tools = {tool.schema.name: tool for tool in job.tools}
         self._window = Window(client.spec)
 
@@ -88,9 +88,9 @@ class Conversation:
             return "refused"
         if len(list(takewhile(lambda reply: not reply.calls, reversed(replies)))) > limits.NUDGES:
             return "no-tool-calls"
-        if len(replies) >= self._allowance.turns:
+        if len(replies) >= self._loop_limits.turns:
             return "turn-limit"
-        if self._transcript.seconds >= self._allowance.seconds:
+        if self._transcript.seconds >= self._loop_limits.seconds:
             return "time-limit"
         return None
 
@@ -110,8 +110,8 @@ class Conversation:
                 return
             except ContextOverflow as overflow:
                 if not can_restart:
-                    cure = "Even the first message is too long: use a model with more context."
-                    raise ContextOverflow(f"{overflow}. {cure}") from None
+                    hint = "Even the first message is too long: use a model with more context."
+                    raise ContextOverflow(f"{overflow}. {hint}") from None
         self._transcript.append(self._summarise(history))
 
     def _summarise(self, history: Sequence[Message]) -> Restart:
@@ -138,7 +138,7 @@ class Conversation:
         request = Request(
             start.conversation, start.system, schemas, messages, self._transcript.base64_of
         )
-        return self._client.reply(request, on_fault=note)
+        return self._client.reply(request, on_error=note)
 
     def _history(self) -> list[Message]:
         history: list[Message] = []

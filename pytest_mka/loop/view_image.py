@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.documents.errors import BadRequest, RendererError, Unreadable
 from pytest_mka.loop.tool import Tool, mistake, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
 from pytest_mka.sandbox import document_calls
@@ -54,7 +54,7 @@ def view_image(
             facts, picture = document_calls.view(sandbox, [*options, "--", arguments.path])
         except (BadRequest, Unreadable) as error:
             return mistake(str(error))
-        except RendererFault as error:
+        except RendererError as error:
             if must_render(found):
                 raise
             return mistake(f"The viewer failed on this file: {error}")

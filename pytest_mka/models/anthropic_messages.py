@@ -7,7 +7,7 @@ from typing import Any
 
 import anthropic
 
-from pytest_mka.models.faults import ContextOverflow, TransientFault, fault_from_sdk
+from pytest_mka.models.errors import ContextOverflow, TransientError, error_from_sdk
 from pytest_mka.models.messages import (
     Message,
     Prompt,
@@ -39,7 +39,7 @@ class AnthropicMessages:
                 for event in events:
                     received.add(event.to_dict(warnings=False))
         except anthropic.APIError as error:
-            raise fault_from_sdk(self._spec, error, received.tokens) from None
+            raise error_from_sdk(self._spec, error, received.tokens) from None
         return received.reply(self._spec)
 
     def close(self) -> None:
@@ -144,7 +144,7 @@ class _Received:
             raise ContextOverflow(f"{spec.id} filled its context window", self.tokens)
         if self._stop_reason in (None, "schema_enforcement_failed"):
             why = self._stop_reason or "the stream ended early"
-            raise TransientFault(f"{spec.id} did not finish its reply: {why}", self.tokens)
+            raise TransientError(f"{spec.id} did not finish its reply: {why}", self.tokens)
         blocks = [encodable(block) for block in self._blocks.values() if _can_replay(block)]
         calls = [_take_call(block) for block in blocks if block["type"] == "tool_use"]
         return Reply(

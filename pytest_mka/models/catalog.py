@@ -88,8 +88,8 @@ def resolve(
         )
     spec = replace(spec, base_url=url, effort=effort or spec.effort)
     if spec.effort and provider.efforts and spec.effort not in provider.efforts:
-        cure = suggest(spec.effort, provider.efforts)
-        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. {cure}")
+        hint = suggest(spec.effort, provider.efforts)
+        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. {hint}")
     if spec.effort in spec.refused_efforts:
         raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. Use low or above.")
     return spec

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import openai
 
-from pytest_mka.models.faults import TransientFault, classify, fault_from_sdk
+from pytest_mka.models.errors import TransientError, classify, error_from_sdk
 from pytest_mka.models.messages import (
     Prompt,
     Reply,
@@ -32,14 +32,14 @@ class ChatCompletions:
         try:
             completion = self._client.chat.completions.create(**self._parameters(request))
         except openai.APIError as error:
-            raise fault_from_sdk(self._spec, error) from None
+            raise error_from_sdk(self._spec, error) from None
         if not isinstance(completion, openai.BaseModel):
             raise classify(self._spec, None, f"the reply is no chat completion: {completion}")
         body = encodable(completion.to_dict(warnings=False))
         if body.get("error"):
             raise classify(self._spec, None, str(body["error"]))
         if not body.get("choices"):
-            raise TransientFault(f"{self._spec.id} sent an empty reply", _tokens(body))
+            raise TransientError(f"{self._spec.id} sent an empty reply", _tokens(body))
         return self._reply(body["choices"][0], _tokens(body))
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class ChatCompletions:
         )
 
     def _take_call(self, call: dict[str, Any]) -> ToolCall:
-        """Read a call, and mend what would make the server refuse it as history."""
+        """Read a call, and fix what would make the server refuse it as history."""
         call["id"] = call.get("id") or f"call_{uuid.uuid4().hex[:24]}"
         call.setdefault("type", "function")
         function = call.setdefault("function", {})

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from pytest_mka.common import text
-from pytest_mka.models.faults import ModelFault, Outage, TransientFault
+from pytest_mka.models.errors import ModelError, Outage, TransientError
 from pytest_mka.models.messages import Model, Reply, Request, parse_arguments
 from pytest_mka.models.prices import price
 from pytest_mka.models.spec import ANTHROPIC, OPENAI, ModelSpec
@@ -17,11 +17,11 @@ _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30.0
 _BILLED_TRIES = 5
 
-OnFault = Callable[[str, Tokens | None, float | None], None]
+OnError = Callable[[str, Tokens | None, float | None], None]
 """Told of each failed request: why, and the tokens and dollars that it is known to have cost."""
 
 
-class Purse(Protocol):
+class Meter(Protocol):
     def approve(self) -> None:
         """Raise `RunStopped` if no more requests may be made."""
 
@@ -32,24 +32,24 @@ class Purse(Protocol):
 class Client:
     """The SDKs' own retries are off: they miss errors in mid-stream and obey no deadline."""
 
-    def __init__(self, spec: ModelSpec, purse: Purse, retry_seconds: float) -> None:
+    def __init__(self, spec: ModelSpec, meter: Meter, retry_seconds: float) -> None:
         self.spec = spec
-        self._purse = purse
+        self._meter = meter
         self._retry_seconds = retry_seconds
         self._model: Model | None = None
 
-    def reply(self, request: Request, on_fault: OnFault) -> Reply:
+    def reply(self, request: Request, on_error: OnError) -> Reply:
         deadline, tries, billed = None, 0, 0
         while True:
-            self._purse.approve()
+            self._meter.approve()
             try:
                 return self._request(request)
-            except ModelFault as fault:
+            except ModelError as fault:
                 cost = price(self.spec, fault.tokens)
-                on_fault(str(fault), fault.tokens, cost)
+                on_error(str(fault), fault.tokens, cost)
                 if fault.tokens:
-                    self._purse.charge(cost)
-                if not isinstance(fault, TransientFault):
+                    self._meter.charge(cost)
+                if not isinstance(fault, TransientError):
                     raise
                 deadline = deadline or time.monotonic() + self._retry_seconds
                 tries, billed = tries + 1, billed + bool(fault.tokens)
@@ -69,14 +69,14 @@ class Client:
         try:
             reply = self._model.reply(request)
         except json.JSONDecodeError as error:
-            raise TransientFault(f"{self.spec.id} sent broken JSON: {error}") from None
+            raise TransientError(f"{self.spec.id} sent broken JSON: {error}") from None
         if reply.ending == "done" and not reply.calls and not reply.text.strip():
-            raise TransientFault(f"{self.spec.id} sent an empty reply", reply.tokens)
+            raise TransientError(f"{self.spec.id} sent an empty reply", reply.tokens)
         cost = price(self.spec, reply.tokens)
-        self._purse.charge(cost, _action(reply))
+        self._meter.charge(cost, _action(reply))
         return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
 
-    def _wait(self, fault: TransientFault, tries: int) -> float:
+    def _wait(self, fault: TransientError, tries: int) -> float:
         backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(tries - 1, 10))
         # Jitter keeps workers from returning all at once.
         return max(fault.retry_after or 0, backoff * random.uniform(0.5, 1))
@@ -84,7 +84,7 @@ class Client:
     def _sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
-            self._purse.approve()
+            self._meter.approve()
             time.sleep(min(left, 1))
 
 

@@ -87,7 +87,7 @@ class Request:
 
 class Model(Protocol):
     def reply(self, request: Request) -> Reply:
-        """Make one request, with no retry. Failures are raised as `ModelFault`."""
+        """Make one request, with no retry. Failures are raised as `ModelError`."""
 
     def close(self) -> None: ...
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import openai
 
-from pytest_mka.models.faults import TransientFault, classify, fault_from_sdk
+from pytest_mka.models.errors import TransientError, classify, error_from_sdk
 from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolCall, encodable
 from pytest_mka.models.openai_client import disjoint_tokens, open_client
 from pytest_mka.models.spec import ModelSpec
@@ -31,9 +31,9 @@ class OpenAIResponses:
                     elif event.type == "error":
                         raise classify(self._spec, None, f"{event.code}: {event.message}")
         except openai.APIError as error:
-            raise fault_from_sdk(self._spec, error) from None
+            raise error_from_sdk(self._spec, error) from None
         if response is None:
-            raise TransientFault(f"{self._spec.id} did not finish its reply: the stream ended")
+            raise TransientError(f"{self._spec.id} did not finish its reply: the stream ended")
         if response.get("status") == "failed":
             raise classify(self._spec, None, str(response.get("error")), _tokens(response))
         return _reply(response, items or response.get("output") or [])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_mka.agents import ready_made
+from pytest_mka.agents import folder as ready_made
 from pytest_mka.agents.base import Agent
 from pytest_mka.agents.command import Command
 from pytest_mka.agents.own import AgentFunction, OwnAgent
@@ -17,7 +17,7 @@ from pytest_mka.common.text import slug
 from pytest_mka.evaluation import config as parse
 from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.models import catalog
-from pytest_mka.models.client import Purse
+from pytest_mka.models.client import Meter
 from pytest_mka.models.spec import PROVIDERS, ModelSpec, Provider
 from pytest_mka.plugin.option_values import OptionValues
 from pytest_mka.sandbox import kinds
@@ -34,11 +34,11 @@ class AgentChoice:
     run: str
     """The run's name, unless the user gives one."""
     model: ModelSpec | None = None
-    outsider: Callable[[Purse], Agent] | None = None
+    outsider: Callable[[Meter], Agent] | None = None
     is_own: bool = False
 
 
-class Casting:
+class Resolver:
     def __init__(self, config: pytest.Config, options: OptionValues) -> None:
         self._hook = config.hook
         self._options = options
@@ -125,9 +125,9 @@ class Casting:
             return Command(line, self._options.project)
         function: AgentFunction | None = self._hook.pytest_mka_agent(name=name)
         if function is None:
-            cure = suggest(name, [*_ON_OUR_MODELS, *_READY_MADE, "command:CMD"])
+            hint = suggest(name, [*_ON_OUR_MODELS, *_READY_MADE, "command:CMD"])
             raise SettingsError(
-                f"there is no agent {name!r}, in the root conftest.py or of ours. {cure}"
+                f"there is no agent {name!r}, in the root conftest.py or of ours. {hint}"
             )
         return function
 

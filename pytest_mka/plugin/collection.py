@@ -12,7 +12,7 @@ from pytest_mka.common.errors import FileError, MkaError
 from pytest_mka.common.text import printable
 from pytest_mka.memory import without_collector
 from pytest_mka.plugin import task_module
-from pytest_mka.plugin.state import PICK, STATE, Pick, State
+from pytest_mka.plugin.state import ITEM_REF, STATE, ItemRef, State
 from pytest_mka.tasks.task import Criterion, Task
 from pytest_mka.tasks.twins import read_twins
 
@@ -65,7 +65,7 @@ class TaskModule(pytest.Module):
         params = item.callspec.params
         criterion, repeat = params["criterion"], params.get("mka_attempt", 1)
         assert isinstance(criterion, Criterion) and isinstance(repeat, int)
-        item.stash[PICK] = Pick(self._file, repeat, criterion.id)
+        item.stash[ITEM_REF] = ItemRef(self._file, repeat, criterion.id)
         item.extra_keyword_matches.update(criterion.tags)
         item.user_properties += [("weight", criterion.weight), ("split", criterion.split or "")]
         if self._twins and criterion.id in self._twins[repeat - 1].fails:

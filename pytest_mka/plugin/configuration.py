@@ -8,7 +8,7 @@ from pytest_mka.analysis.gates import Gate
 from pytest_mka.common.errors import SettingsError
 from pytest_mka.evaluation import config as parse
 from pytest_mka.evaluation.config import Settings
-from pytest_mka.plugin.casting import Casting
+from pytest_mka.plugin.casting import Resolver
 from pytest_mka.plugin.option_values import OptionValues
 from pytest_mka.store.lookup import read_results
 from pytest_mka.store.run import valid_run_name
@@ -17,8 +17,8 @@ from pytest_mka.store.splits import read_splits
 
 def read_settings(config: pytest.Config, invocation: str) -> Settings:
     options = OptionValues(config)
-    casting = Casting(config, options)
-    agent = casting.agent(invocation)
+    resolver = Resolver(config, options)
+    agent = resolver.agent(invocation)
     named = options.optional("run", valid_run_name)
     rerun = [f"--mka-run={agent.run}"] if agent.is_own and not named else []
     settings = Settings(
@@ -26,9 +26,9 @@ def read_settings(config: pytest.Config, invocation: str) -> Settings:
         agent=agent.name,
         model=agent.model,
         outsider=agent.outsider,
-        tools=casting.tools(),
+        tools=resolver.tools(),
         web=options.flag("web"),
-        grader=casting.grader(),
+        grader=resolver.grader(),
         vision=not options.flag("no-vision"),
         max_turns=options.value("max-turns", parse.parse_count),
         timeout=options.value("timeout", parse.parse_seconds),
@@ -43,7 +43,7 @@ def read_settings(config: pytest.Config, invocation: str) -> Settings:
         project=options.project,
         store=_store(config, options),
         fresh=options.flag("fresh"),
-        sandbox=casting.sandbox(),
+        sandbox=resolver.sandbox(),
         json=options.path("json", _file),
         html=options.path("html", Path),
         markdown=options.path("markdown", _file),

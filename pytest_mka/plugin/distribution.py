@@ -10,7 +10,7 @@ import pytest
 from pytest_mka.common.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.plugin.reporter import Reporter, refuse
-from pytest_mka.plugin.state import Pick, State
+from pytest_mka.plugin.state import ItemRef, State
 from pytest_mka.records.results import Shard
 
 if TYPE_CHECKING:
@@ -40,9 +40,7 @@ class Worker:
         files = {file: os.path.relpath(file, state.config.rootpath) for file in state.tasks}
         return {
             "files": list(files.values()),
-            "picks": {
-                nodeid: (files[pick.file], *pick[1:]) for nodeid, pick in state.picks.items()
-            },
+            "refs": {nodeid: (files[ref.file], *ref[1:]) for nodeid, ref in state.refs.items()},
             "shard": state.shard and state.shard.model_dump(),
         }
 
@@ -103,7 +101,7 @@ class Controller:
 
         if self._state.settings.agent is None or config.getoption("dist") == "each":
             return None
-        return AttemptScheduling(config, log, lambda nodeid: self._state.picks.get(nodeid))
+        return AttemptScheduling(config, log, lambda nodeid: self._state.refs.get(nodeid))
 
     def _inform(self, selection: Mapping[str, Any]) -> None:
         state, self._is_informed = self._state, True
@@ -113,10 +111,10 @@ class Controller:
                 state.load(Path(file))
         except MkaError as error:
             refuse([error])
-        picks = selection["picks"].items()
-        state.select({nodeid: Pick(here[file], *rest) for nodeid, (file, *rest) in picks})
+        refs = selection["refs"].items()
+        state.select({nodeid: ItemRef(here[file], *rest) for nodeid, (file, *rest) in refs})
         state.shard = selection["shard"] and Shard(**selection["shard"])
-        if state.picks and state.config.getoption("dist") == "each":
+        if state.refs and state.config.getoption("dist") == "each":
             raise pytest.UsageError(
                 "--dist each would run every task on every worker. Use plain -n, "
                 "and --mka-repeat for independent attempts."

@@ -15,8 +15,8 @@ from pytest_mka.common import text
 from pytest_mka.common.errors import MkaError
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.memory import without_collector
-from pytest_mka.plugin.gathering import Gatherer
 from pytest_mka.plugin.live import LiveView
+from pytest_mka.plugin.outcomes import OutcomeCollector
 from pytest_mka.plugin.outputs import Outputs
 from pytest_mka.plugin.state import NO_AGENT, State
 from pytest_mka.records.finding import Finding
@@ -32,9 +32,9 @@ def refuse(missing: Iterable[object]) -> None:
 
 
 class Reporter:
-    def __init__(self, state: State, gatherer: Gatherer) -> None:
+    def __init__(self, state: State, collector: OutcomeCollector) -> None:
         self._state = state
-        self._gatherer = gatherer
+        self._collector = collector
         self._config = state.config
         self._has_begun = False
         self._collection_errors = 0
@@ -80,7 +80,7 @@ class Reporter:
         settings = self._state.settings
         with without_collector():
             results, gates = apply_gates(
-                self._gatherer.results(), settings.gates, settings.baseline
+                self._collector.results(), settings.gates, settings.baseline
             )
             outputs = Outputs(self._state, results)
             outputs.write(to_store=self._plan is not None)
@@ -119,7 +119,7 @@ class Reporter:
         for line in (str(plan), *self._how_to_resume()):
             self._say(f"mka: {line}", bold=True)
         self._plan, self._live = plan, LiveView(self._config, run.ledger.path, plan.with_work)
-        self._gatherer.expect(plan.reused, self._live.finished)
+        self._collector.expect(plan.reused, self._live.finished)
 
     def _stale(self) -> list[str]:
         if not (stale := self._state.stale_splits):
@@ -143,7 +143,7 @@ class Reporter:
             return status
         if not is_sound or not all(gate.holds for gate in gates):
             return failed
-        only_unsatisfied = session.testsfailed == self._gatherer.unsatisfied
+        only_unsatisfied = session.testsfailed == self._collector.unsatisfied
         return (
             pytest.ExitCode.OK if gates and only_unsatisfied and not session.shouldfail else status
         )

@@ -8,7 +8,7 @@ from xdist.remote import Producer
 from xdist.scheduler import LoadScheduling
 from xdist.workermanage import WorkerController
 
-from pytest_mka.plugin.state import Pick
+from pytest_mka.plugin.state import ItemRef
 
 
 class AttemptScheduling(LoadScheduling):
@@ -16,10 +16,10 @@ class AttemptScheduling(LoadScheduling):
     Other tests are grouped as `--dist` asks."""
 
     def __init__(
-        self, config: pytest.Config, log: Producer, pick_of: Callable[[str], Pick | None]
+        self, config: pytest.Config, log: Producer, ref_of: Callable[[str], ItemRef | None]
     ) -> None:
         super().__init__(config, log)
-        self._pick_of = pick_of
+        self._ref_of = ref_of
         self._groups: dict[str, str | None] = {}
         self._units: list[Hashable] = []
 
@@ -62,12 +62,12 @@ class AttemptScheduling(LoadScheduling):
         return blamed
 
     def _is_criterion(self, nodeid: str) -> bool:
-        pick = self._pick_of(nodeid)
-        return bool(pick and pick.criterion)
+        ref = self._ref_of(nodeid)
+        return bool(ref and ref.criterion)
 
     def _unit(self, nodeid: str) -> Hashable:
-        if pick := self._pick_of(nodeid):
-            return pick.unit
+        if ref := self._ref_of(nodeid):
+            return ref.unit
         scopes = {
             "loadfile": nodeid.partition("::")[0],
             "loadscope": nodeid.partition("[")[0].rpartition("::")[0],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_mka.plugin.state import PICK, SUBMISSION, Pick, State
+from pytest_mka.plugin.state import ITEM_REF, SUBMISSION, ItemRef, State
 from pytest_mka.records.results import Shard
 
 
@@ -13,7 +13,7 @@ class Selector:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if (callspec := getattr(item, "callspec", None)) and SUBMISSION in callspec.params:
             file, repeat = callspec.params[SUBMISSION]
-            item.stash[PICK] = Pick(file, repeat, criterion=None)
+            item.stash[ITEM_REF] = ItemRef(file, repeat, criterion=None)
             item.add_marker(pytest.mark.domain(name=self._state.tasks[file].task.domain))
 
     @pytest.hookimpl(trylast=True)
@@ -25,7 +25,9 @@ class Selector:
         if state.settings.shard is None:
             return
         number, of = state.settings.shard
-        task_of = {i: state.tasks[i.stash[PICK].file].task.id for i in items if PICK in i.stash}
+        task_of = {
+            i: state.tasks[i.stash[ITEM_REF].file].task.id for i in items if ITEM_REF in i.stash
+        }
         suite = sorted(set(task_of.values()))
         state.shard = Shard(number=number, of=of, suite=tuple(suite))
         ours = {*suite[number - 1 :: of], None}
@@ -34,8 +36,8 @@ class Selector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        items = [item for item in session.items if PICK in item.stash]
+        items = [item for item in session.items if ITEM_REF in item.stash]
         self._state.select(
-            {item.nodeid: item.stash[PICK] for item in items},
-            skipped={item.stash[PICK] for item in items if item.get_closest_marker("skip")},
+            {item.nodeid: item.stash[ITEM_REF] for item in items},
+            skipped={item.stash[ITEM_REF] for item in items if item.get_closest_marker("skip")},
         )

@@ -12,7 +12,7 @@ from _pytest.assertion.rewrite import rewrite_asserts
 from pytest_mka.analysis.split import apply_splits
 from pytest_mka.common.errors import FileError
 from pytest_mka.evaluation.config import Settings
-from pytest_mka.evaluation.run import Failure, Run, Unit
+from pytest_mka.evaluation.run import AttemptRequest, Failure, Run
 from pytest_mka.grading.checks import Checks, load_checks
 from pytest_mka.grading.judging import NO_GRADER
 from pytest_mka.records.results import Outcome, Shard, unjudged
@@ -29,7 +29,7 @@ UnitId = tuple[str, int]
 """The task's file, and the repeat."""
 
 
-class Pick(NamedTuple):
+class ItemRef(NamedTuple):
     """What a test item stands for, in values that can be sent between processes."""
 
     file: str
@@ -43,7 +43,7 @@ class Pick(NamedTuple):
 
 
 STATE = pytest.StashKey["State"]()
-PICK = pytest.StashKey[Pick]()
+ITEM_REF = pytest.StashKey[ItemRef]()
 OUTCOME = pytest.StashKey[Outcome]()
 
 
@@ -55,11 +55,11 @@ class State:
         self.tasks: dict[str, Checks] = {}
         """By their file."""
         self.stale_splits: list[str] = []
-        self.picks: dict[str, Pick] = {}
+        self.refs: dict[str, ItemRef] = {}
         """The selected items, by node id."""
-        self.units: dict[UnitId, Unit] = {}
+        self.units: dict[UnitId, AttemptRequest] = {}
         self.shard: Shard | None = None
-        self._skipped: Collection[Pick] = ()
+        self._skipped: Collection[ItemRef] = ()
         self._files_by_id: dict[str, Path] = {}
         # pytest sets a module's fixtures up again if its items do not run together, as under --ff.
         self._attempts: dict[UnitId, Attempt | Outcome] = {}
@@ -73,15 +73,17 @@ class State:
             )
         return self.tasks[str(file)]
 
-    def select(self, picks: dict[str, Pick], skipped: Collection[Pick] = ()) -> None:
-        self.picks, self._skipped = picks, skipped
+    def select(self, refs: dict[str, ItemRef], skipped: Collection[ItemRef] = ()) -> None:
+        self.refs, self._skipped = refs, skipped
         wanted: dict[UnitId, set[str | None]] = {}
-        for pick in picks.values():
-            wanted.setdefault(pick.unit, set()).add(pick.criterion)
+        for ref in refs.values():
+            wanted.setdefault(ref.unit, set()).add(ref.criterion)
         for (file, repeat), ids in wanted.items():
             checks = self.tasks[file]
             criteria = [criterion for criterion in checks.task.criteria if criterion.id in ids]
-            self.units[file, repeat] = Unit(checks, repeat, criteria, has_own_tests=None in ids)
+            self.units[file, repeat] = AttemptRequest(
+                checks, repeat, criteria, has_own_tests=None in ids
+            )
 
     @cached_property
     def run(self) -> Run:
@@ -115,13 +117,13 @@ class State:
             self.stale_splits += [f"{task.id} [{criterion}]" for criterion in stale]
         return task
 
-    def _without_skipped(self, unit: UnitId) -> Unit:
+    def _without_skipped(self, unit: UnitId) -> AttemptRequest:
         whole = self.units[unit]
         return replace(
             whole, criteria=[c for c in whole.criteria if (*unit, c.id) not in self._skipped]
         )
 
-    def _attempt(self, unit: Unit) -> Attempt | Outcome:
+    def _attempt(self, unit: AttemptRequest) -> Attempt | Outcome:
         if self.settings.agent is None:
             return NO_AGENT
         if not self.run.needs_attempt(unit):
@@ -131,7 +133,7 @@ class State:
         except Failure as failure:
             return failure.outcome
 
-    def _grade(self, unit: Unit, attempt: Attempt | Outcome) -> dict[str, Outcome]:
+    def _grade(self, unit: AttemptRequest, attempt: Attempt | Outcome) -> dict[str, Outcome]:
         if isinstance(attempt, Attempt):
             return self.run.grade(unit, attempt)
         if attempt.status == "skipped":

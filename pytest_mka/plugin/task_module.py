@@ -5,7 +5,7 @@ from typing import NoReturn
 import pytest
 
 from pytest_mka.common.text import one_line, printable
-from pytest_mka.plugin.state import OUTCOME, PICK, State, UnitId
+from pytest_mka.plugin.state import ITEM_REF, OUTCOME, State, UnitId
 from pytest_mka.records.results import Outcome
 from pytest_mka.tasks.task import Criterion
 
@@ -27,7 +27,7 @@ def fixtures(state: State, current: Current) -> dict[str, object]:
     @pytest.fixture(scope="module")
     def mka_attempt() -> UnitId:
         """Run the agent on this task, once for each repeat, unless the store has the attempt."""
-        unit = current.item.stash[PICK].unit
+        unit = current.item.stash[ITEM_REF].unit
         state.attempt(unit)
         return unit
 

@@ -8,8 +8,8 @@ import pytest
 from pytest_mka.memory import release_to_collector
 from pytest_mka.plugin.configuration import read_settings
 from pytest_mka.plugin.distribution import INVOCATION, Controller, Worker
-from pytest_mka.plugin.gathering import Gatherer
 from pytest_mka.plugin.item_reports import ItemReports
+from pytest_mka.plugin.outcomes import OutcomeCollector
 from pytest_mka.plugin.reporter import Reporter
 from pytest_mka.plugin.selection import Selector
 from pytest_mka.plugin.state import STATE, State
@@ -33,9 +33,9 @@ def wire_up(config: pytest.Config) -> State:
     if from_controller:
         register(Worker(state, from_controller), "mka-worker")
         return state
-    gatherer = Gatherer(state)
-    reporter = Reporter(state, gatherer)
-    register(gatherer, "mka-gatherer")
+    collector = OutcomeCollector(state)
+    reporter = Reporter(state, collector)
+    register(collector, "mka-collector")
     register(reporter, "mka-reporter")
     if config.pluginmanager.has_plugin("xdist"):
         register(Controller(state, reporter), "mka-controller")

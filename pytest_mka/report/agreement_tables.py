@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_mka.analysis.kappa import Concord
+from pytest_mka.analysis.kappa import KappaStats
 from pytest_mka.analysis.raters import Agreement, Disagreement, Tally, describe_left_out
 from pytest_mka.common import text
 from pytest_mka.report import figures
@@ -57,12 +57,12 @@ def _among_raters(tallies: Sequence[tuple[str, Tally]]) -> list[str]:
     return ["Among the raters", *table([headings, *rows], left=len(headings))] if rows else []
 
 
-def _cells(concord: Concord) -> list[str]:
-    kappa = "-" if concord.kappa is None else f"{concord.kappa:z.4f}"
-    if bounds := concord.kappa_interval:
+def _cells(stats: KappaStats) -> list[str]:
+    kappa = "-" if stats.kappa is None else f"{stats.kappa:z.4f}"
+    if bounds := stats.kappa_interval:
         kappa += f" ({bounds.low:z.2f} to {bounds.high:z.2f})"
-    agreement = figures.with_interval(concord.agreement, concord.agreement_interval)
-    return [f"{concord.items:,}", agreement, kappa]
+    agreement = figures.with_interval(stats.agreement, stats.agreement_interval)
+    return [f"{stats.items:,}", agreement, kappa]
 
 
 def _faults(number: int, rate: float | None) -> str:

@@ -31,7 +31,7 @@ class Resources:
 
 
 @dataclass(frozen=True)
-class Room:
+class SandboxFolders:
     """The host's side of a sandbox: all that lasts from one command to the next."""
 
     folder: Path
@@ -62,7 +62,7 @@ class Room:
     def fault_log(self) -> Path:
         return self.folder / "renderer-faults.log"
 
-    def furnish(self) -> None:
+    def create(self) -> None:
         """Make what is missing. An earlier process's work in the room stays."""
         with writing(self.folder):
             for folder in (self.workspace, self.tmp, self.home, self.conversions):
@@ -72,6 +72,9 @@ class Room:
             # Copies, so that the originals are safe even without isolation.
             for name, files in self.read_only.items():
                 copy_files(files, self.workspace / name)
+
+    furnish = create
+    """Its name in the first release, which sandboxes from hooks may call."""
 
     def clear(self) -> None:
         remove_folder(self.folder)
@@ -88,7 +91,7 @@ class Completed:
 
 
 class Sandbox(Protocol):
-    room: Room
+    room: SandboxFolders
     workspace: PurePosixPath
     """The room's workspace as commands see it."""
     tmp: PurePosixPath
@@ -104,7 +107,7 @@ class SandboxKind(Protocol):
     isolated: bool
     resources: Resources
 
-    def open(self, room: Room) -> AbstractContextManager[Sandbox]: ...
+    def open(self, room: SandboxFolders) -> AbstractContextManager[Sandbox]: ...
 
 
 def locate(sandbox: Sandbox, path: str) -> Path:

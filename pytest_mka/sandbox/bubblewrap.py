@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from pytest_mka.common import text
 from pytest_mka.common.errors import writing
 from pytest_mka.sandbox import layout
-from pytest_mka.sandbox.base import Resources, Room, SandboxError
+from pytest_mka.sandbox.base import Resources, SandboxError, SandboxFolders
+from pytest_mka.sandbox.command_client import IsolatedSandbox, started
 from pytest_mka.sandbox.host_view import HostView, python_path, view_host
-from pytest_mka.sandbox.link import KeptSandbox, started
 from pytest_mka.sandbox.supervisor import Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS
 
@@ -32,26 +32,26 @@ class Bubblewrap:
     isolated: bool = True
 
     @contextmanager
-    def open(self, room: Room) -> Iterator[KeptSandbox]:
+    def open(self, room: SandboxFolders) -> Iterator[IsolatedSandbox]:
         program = shutil.which("bwrap")
         if program is None:
             raise SandboxError("bubblewrap (bwrap) is not installed")
-        room.furnish()
+        room.create()
         with writing(room.folder):
             layout.equip(room, python=sys.executable, user="1000:1000")
         host = view_host(self.private)
         launcher = [program, *_ISOLATION, *map(str, _mounts(room, host)), "--"]
         supervisor = Supervisor(self.resources, room, own_namespace=True)
         variables = layout.variables(room, host.path) | python_path()
-        with started([*launcher, sys.executable, *layout.RUN_KEEPER], _fault, env={}) as link:
-            yield KeptSandbox(link, room, supervisor, variables)
+        with started([*launcher, sys.executable, *layout.RUN_SERVER], _fault, env={}) as client:
+            yield IsolatedSandbox(client, room, supervisor, variables)
 
 
 def _fault(said: str) -> SandboxError:
     return SandboxError(f"bubblewrap failed: {text.one_line(said[-300:])}")
 
 
-def _mounts(room: Room, host: HostView) -> Iterator[object]:
+def _mounts(room: SandboxFolders, host: HostView) -> Iterator[object]:
     yield from ("--proc", "/proc", "--dev", "/dev")
     # These come first, since the Python environment may lie below one of them.
     yield from _binds(layout.room_mounts(room))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pytest_mka.common import limits
 from pytest_mka.common.text import one_line
-from pytest_mka.documents.errors import BadRequest, RendererFault, Unreadable
+from pytest_mka.documents.errors import BadRequest, RendererError, Unreadable
 from pytest_mka.sandbox.base import Completed, Sandbox
 
 _VIEW = 'out=$(mktemp) && "$0" view --out "$out" "$@" && cat "$out"; s=$?; rm -f "$out"; exit $s'
@@ -30,9 +30,9 @@ def _output(done: Completed) -> bytes:
     if done.status == 0:
         return done.stdout
     if done.exceeded:
-        raise RendererFault(f"reading the file took more than the limit of {done.exceeded}")
+        raise RendererError(f"reading the file took more than the limit of {done.exceeded}")
     said = one_line(done.stderr.decode(errors="replace")[-1500:])
     for error in (BadRequest, Unreadable):
         if done.status == error.exit_status:
             raise error(said)
-    raise RendererFault(said or f"the renderer ended with status {done.status}")
+    raise RendererError(said or f"the renderer ended with status {done.status}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from pytest_mka.sandbox.base import Room
+from pytest_mka.sandbox.base import SandboxFolders
 from pytest_mka.sandbox.toolbox import environment, write_mka
 
 WORKSPACE = PurePosixPath("/workspace")
@@ -13,7 +13,7 @@ TMP = PurePosixPath("/tmp")
 HOME = PurePosixPath("/home/sandbox")
 OURS = PurePosixPath("/run/mka")
 MKA = str(OURS / "bin/mka")
-RUN_KEEPER = ("-I", "-S", str(OURS / "keeper.py"))
+RUN_SERVER = ("-I", "-S", str(OURS / "command_server.py"))
 """Arguments for Python."""
 
 _ETC = {
@@ -29,10 +29,12 @@ class Mount(NamedTuple):
     writable: bool = False
 
 
-def equip(room: Room, *, python: str, user: str) -> None:
+def equip(room: SandboxFolders, *, python: str, user: str) -> None:
     """Make what the mounts need. `user` is `uid:gid`, as commands will have them."""
     write_mka(room.folder / "bin", OURS / "documents", python)
-    shutil.copyfile(Path(__file__).with_name("keeper.py"), room.folder / "keeper.py")
+    shutil.copyfile(
+        Path(__file__).with_name("command_server.py"), room.folder / "command_server.py"
+    )
     for name in ("etc", "shm"):
         (room.folder / name).mkdir(exist_ok=True)
     uid, gid = user.split(":")
@@ -40,7 +42,7 @@ def equip(room: Room, *, python: str, user: str) -> None:
         (room.folder / "etc" / name).write_text(content.format(uid=uid, gid=gid, home=HOME))
 
 
-def room_mounts(room: Room) -> Iterator[Mount]:
+def room_mounts(room: SandboxFolders) -> Iterator[Mount]:
     yield Mount(room.folder / "shm", PurePosixPath("/dev/shm"), writable=True)
     yield Mount(room.workspace, WORKSPACE, writable=True)
     yield Mount(room.tmp, TMP, writable=True)
@@ -49,17 +51,17 @@ def room_mounts(room: Room) -> Iterator[Mount]:
         yield Mount(room.workspace / name, WORKSPACE / name)
 
 
-def equipment_mounts(room: Room, documents: Path) -> Iterator[Mount]:
+def equipment_mounts(room: SandboxFolders, documents: Path) -> Iterator[Mount]:
     for name in _ETC:
         yield Mount(room.folder / "etc" / name, PurePosixPath("/etc", name))
-    for name in ("bin", "keeper.py"):
+    for name in ("bin", "command_server.py"):
         yield Mount(room.folder / name, OURS / name)
     yield Mount(documents, OURS / "documents")
     yield Mount(room.conversions, OURS / "cache", writable=True)
     yield Mount(room.fault_log, OURS / "faults.log", writable=True)
 
 
-def variables(room: Room, path: Sequence[str]) -> dict[str, str]:
+def variables(room: SandboxFolders, path: Sequence[str]) -> dict[str, str]:
     return {"MKA_SANDBOXED": "1"} | environment(
         path=[*([str(OURS / "bin")] if room.offers_mka else []), *path],
         home=HOME,
@@ -69,7 +71,7 @@ def variables(room: Room, path: Sequence[str]) -> dict[str, str]:
     )
 
 
-def unlock(room: Room) -> None:
+def unlock(room: SandboxFolders) -> None:
     """A command can lock its own folders, and the next could then not enter them."""
     for folder in (room.workspace, room.tmp, room.home):
         folder.chmod(0o755)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pytest_mka.common import limits, text
-from pytest_mka.sandbox.base import Completed, Resources, Room, SandboxError
+from pytest_mka.sandbox.base import Completed, Resources, SandboxError, SandboxFolders
 
 _TICK = 0.1
 _STARTED = b"\x06"
@@ -28,7 +28,7 @@ THREADS_PER_PROCESS = 16
 
 
 class Command(Protocol):
-    """A command that has been started, here or by a keeper."""
+    """A command that has been started, here or by a command server."""
 
     stdout: bytearray
     stderr: bytearray
@@ -44,12 +44,12 @@ class Command(Protocol):
 
 
 class Supervisor:
-    def __init__(self, resources: Resources, room: Room, *, own_namespace: bool) -> None:
+    def __init__(self, resources: Resources, room: SandboxFolders, *, own_namespace: bool) -> None:
         self._resources = resources
         self._folder = room.folder
         # Outside a user namespace, the kernel would count all of the user's processes.
         self._threads = resources.processes * THREADS_PER_PROCESS if own_namespace else 0
-        self._furnishing = sum(_disk_use(room.workspace / name) for name in room.read_only)
+        self._read_only_bytes = sum(_disk_use(room.workspace / name) for name in room.read_only)
         self._disk_used = self._measure_disk()
 
     def run(
@@ -106,7 +106,7 @@ class Supervisor:
         return None
 
     def _measure_disk(self) -> int:
-        return _disk_use(self._folder) - self._furnishing
+        return _disk_use(self._folder) - self._read_only_bytes
 
 
 def _disk_use(folder: Path) -> int:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pytest_mka.sandbox import layout
-from pytest_mka.sandbox.base import Completed, Resources, Room
+from pytest_mka.sandbox.base import Completed, Resources, SandboxFolders
 from pytest_mka.sandbox.host_command import HostCommand
 from pytest_mka.sandbox.host_view import python_path
 from pytest_mka.sandbox.supervisor import Supervisor
@@ -23,13 +23,13 @@ class Unconfined:
     isolated: bool = False
 
     @contextmanager
-    def open(self, room: Room) -> Iterator["_Folder"]:
-        room.furnish()
+    def open(self, room: SandboxFolders) -> Iterator["_Folder"]:
+        room.create()
         yield _Folder(room, self.resources)
 
 
 class _Folder:
-    def __init__(self, room: Room, resources: Resources) -> None:
+    def __init__(self, room: SandboxFolders, resources: Resources) -> None:
         self.room = room
         self.workspace = PurePosixPath(room.workspace)
         self.tmp = PurePosixPath(room.tmp)

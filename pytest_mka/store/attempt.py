@@ -75,8 +75,8 @@ class AttemptFolder:
     def transcript(self) -> Transcript:
         return Transcript(self.path / "transcript.jsonl", self.images)
 
-    def begin(self, task: str, shaped_by: Mapping[str, Any]) -> None:
-        settings = _Settings(task=task, repeat=self.repeat, shaped_by=dict(shaped_by))
+    def begin(self, task: str, key_fields: Mapping[str, Any]) -> None:
+        settings = _Settings(task=task, repeat=self.repeat, shaped_by=dict(key_fields))
         write_record(self.path / "settings.json", settings)
 
     def finish(self, work: Work) -> Attempt:

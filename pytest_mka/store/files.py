@@ -51,7 +51,7 @@ def write_record(path: Path, record: BaseModel) -> None:
     write_atomically(path, to_json(record, indent=1))
 
 
-def read_record(path: Path, kind: type[_Record], cure: str) -> _Record | None:
+def read_record(path: Path, kind: type[_Record], hint: str) -> _Record | None:
     """None if there is no such file."""
     try:
         content = json.loads(path.read_bytes())
@@ -60,7 +60,7 @@ def read_record(path: Path, kind: type[_Record], cure: str) -> _Record | None:
     except FileNotFoundError:
         return None
     except (OSError, ValueError, RecursionError) as error:
-        raise Damaged(path, f"it cannot be read ({explain(error)}). {cure}") from None
+        raise Damaged(path, f"it cannot be read ({explain(error)}). {hint}") from None
 
 
 def refuse_newer(path: Path, content: Any) -> None:

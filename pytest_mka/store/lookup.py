@@ -15,7 +15,7 @@ from pytest_mka.store.run import RESULTS
 from pytest_mka.tasks.layout import STORE_MARKER
 
 _BY_GRADER = "by-grader"
-_CURE = "Name a run's results.json or a file from --mka-json; running pytest again rewrites those."
+_HINT = "Name a run's results.json or a file from --mka-json; running pytest again rewrites those."
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class FoundRun:
 def read_results(path: Path) -> Results:
     """From a results file, or from a run's folder."""
     path = path / RESULTS if path.is_dir() else path
-    if (results := read_record(path, Results, _CURE)) is None:
-        raise FileError(path, f"there is no such file. {_CURE}")
+    if (results := read_record(path, Results, _HINT)) is None:
+        raise FileError(path, f"there is no such file. {_HINT}")
     rows = Counter((v.task, v.repeat, v.criterion) for v in results.verdicts)
     for (task, repeat, criterion), number in rows.items():
         if number > 1:
@@ -98,5 +98,5 @@ def _not_found(argument: str, store: Path) -> SettingsError:
     if name in runs:
         graders = sorted(path.stem for path in (store / name / _BY_GRADER).glob("*.json"))
         return SettingsError(f"{grader!r} has not graded {name}. {suggest(grader, graders)}")
-    cure = suggest(argument, runs) if runs else "It holds no runs: name another with --store."
-    return SettingsError(f"{argument!r} is neither a results file nor a run in {store}. {cure}")
+    hint = suggest(argument, runs) if runs else "It holds no runs: name another with --store."
+    return SettingsError(f"{argument!r} is neither a results file nor a run in {store}. {hint}")

@@ -28,7 +28,7 @@ def _section(path: Path) -> Mapping[str, Any] | None:
         content = path.read_text(encoding="utf-8-sig")
         section = _toml(path, content) if path.suffix == ".toml" else _ini(path, content)
     except (OSError, ValueError, configparser.Error) as error:
-        problem = f"it cannot be read ({one_line(str(error), 200)}). Mend it, or pass --store."
+        problem = f"it cannot be read ({one_line(str(error), 200)}). Fix it, or pass --store."
         raise FileError(path, problem) from None
     return {} if section is None and path.name in _ALWAYS_COUNT else section
 

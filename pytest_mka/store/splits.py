@@ -8,12 +8,12 @@ from pytest_mka.common.errors import FileError
 from pytest_mka.records.splits import SplitFile
 from pytest_mka.store.files import read_record, write_atomically
 
-_CURE = "Make it with `mka split RUN... --out FILE`."
+_HINT = "Make it with `mka split RUN... --out FILE`."
 
 
 def read_splits(path: Path) -> SplitFile:
-    if (splits := read_record(path, SplitFile, _CURE)) is None:
-        raise FileError(path, f"there is no such split file. {_CURE}")
+    if (splits := read_record(path, SplitFile, _HINT)) is None:
+        raise FileError(path, f"there is no such split file. {_HINT}")
     return splits
 
 

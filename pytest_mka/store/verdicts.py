@@ -14,41 +14,41 @@ from pytest_mka.store.files import read_record, write_record
 from pytest_mka.store.transcript import Transcript
 
 
-class Ballot(Outcome):
+class Vote(Outcome):
     """One judge's word on one criterion. The id is for people who read the file."""
 
     criterion: str
 
 
-class _Book(Record):
+class _Stored(Record):
     format: Literal[1] = 1
     flags: tuple[str, ...] = ()
-    ballots: dict[str, Ballot] = Field(default_factory=dict)
+    ballots: dict[str, Vote] = Field(default_factory=dict)
 
 
-class BallotBook:
-    """Ballots by a key that covers all that shaped them. Those of old keys stay."""
+class VerdictFile:
+    """Votes by a key that covers all that shaped them. Those of old keys stay."""
 
     def __init__(self, attempt: AttemptFolder) -> None:
         self._path = attempt.path / "verdicts.json"
-        cure = "Delete it to grade this attempt again."
-        self._book = read_record(self._path, _Book, cure) or _Book()
+        hint = "Delete it to grade this attempt again."
+        self._stored = read_record(self._path, _Stored, hint) or _Stored()
 
     @property
-    def ballots(self) -> Mapping[str, Ballot]:
-        return self._book.ballots
+    def votes(self) -> Mapping[str, Vote]:
+        return self._stored.ballots
 
     @property
     def flags(self) -> tuple[str, ...]:
-        return self._book.flags
+        return self._stored.flags
 
-    def add(self, ballots: Mapping[str, Ballot], flags: Iterable[str] = ()) -> None:
-        book = _Book(
-            flags=tuple(dict.fromkeys([*self.flags, *flags])), ballots={**self.ballots, **ballots}
+    def add(self, votes: Mapping[str, Vote], flags: Iterable[str] = ()) -> None:
+        stored = _Stored(
+            flags=tuple(dict.fromkeys([*self.flags, *flags])), ballots={**self.votes, **votes}
         )
-        if book != self._book:
-            write_record(self._path, book)
-            self._book = book
+        if stored != self._stored:
+            write_record(self._path, stored)
+            self._stored = stored
 
 
 class _Batch(Record):
@@ -84,7 +84,7 @@ class GradingFolder:
 
     @property
     def keys(self) -> Mapping[str, str]:
-        """The key of the ballot wanted for each criterion's id."""
+        """The key of the vote wanted for each criterion's id."""
         return self._batch.keys
 
     @property

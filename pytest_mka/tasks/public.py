@@ -12,7 +12,7 @@ from pytest_mka.tasks.layout import PUBLIC_RUBRIC_FILE, PUBLIC_TASK_FILE
 from pytest_mka.tasks.rubric import RubricLine, build_rubric
 from pytest_mka.tasks.task import ANSWER, SPLITS, Task
 
-_CURE = "Mend it, or download the task again."
+_HINT = "Fix it, or download the task again."
 
 
 def read_public_task(path: Path) -> Task:
@@ -20,7 +20,7 @@ def read_public_task(path: Path) -> Task:
     metadata = _read_object(path)
     prompt = metadata.get("Prompt")
     if not isinstance(prompt, str) or not prompt.strip():
-        raise FileError(path, f"it has no `Prompt`. {_CURE}")
+        raise FileError(path, f"it has no `Prompt`. {_HINT}")
     _require_inputs(path, metadata.get("Input_files"))
     lines = [_line(rubric_file, key, entry) for key, entry in _read_object(rubric_file).items()]
     return Task(
@@ -49,14 +49,14 @@ def _read_object(path: Path) -> dict[str, Any]:
         content = json.loads(read_text(path), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise FileError(
-            path, f"not valid JSON: {error.msg}. {_CURE}", f"line {error.lineno}"
+            path, f"not valid JSON: {error.msg}. {_HINT}", f"line {error.lineno}"
         ) from None
     except (RecursionError, ValueError):
         raise FileError(
-            path, f"it is nested too deeply, or a number is too long. {_CURE}"
+            path, f"it is nested too deeply, or a number is too long. {_HINT}"
         ) from None
     if not isinstance(content, dict):
-        raise FileError(path, f"it must hold a JSON object. {_CURE}")
+        raise FileError(path, f"it must hold a JSON object. {_HINT}")
     return content
 
 
@@ -97,10 +97,10 @@ def _require_inputs(path: Path, listed: object) -> None:
 
 def _line(file: Path, key: str, entry: object) -> RubricLine:
     if not isinstance(entry, dict):
-        raise FileError(file, f"a criterion must be a JSON object. {_CURE}", repr(key))
+        raise FileError(file, f"a criterion must be a JSON object. {_HINT}", repr(key))
     for name in ("description", "criterion_weight"):
         if name not in entry:
-            raise FileError(file, f"the criterion has no `{name}`. {_CURE}", repr(key))
+            raise FileError(file, f"the criterion has no `{name}`. {_HINT}", repr(key))
     tags = _texts(entry.get("criterion_tags"))
     words = re.findall("[a-z]+", " ".join(tags).lower())
     splits = [split for split in SPLITS if split in words]

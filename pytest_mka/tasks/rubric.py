@@ -75,8 +75,8 @@ def parse_number(text: str) -> float | None:
 def _criterion(line: RubricLine, open_scale: bool) -> Criterion:
     text, reference = line.get("text"), line.get("reference")
     if text is None:
-        cure = "Say what must be true of the work, or delete it."
-        raise line.error("text", f"the criterion has no text. {cure}")
+        hint = "Say what must be true of the work, or delete it."
+        raise line.error("text", f"the criterion has no text. {hint}")
     if len(text) + len(reference or "") > limits.CRITERION_CHARACTERS:
         raise line.error(
             "text", f"over {limits.CRITERION_CHARACTERS:,} characters. Split the criterion."
@@ -105,19 +105,19 @@ def _id(line: RubricLine) -> str | None:
 
 def _weight(line: RubricLine, open_scale: bool) -> float:
     typed = line.get("weight")
-    cure = "Give a number other than 0." if open_scale else "Give a number from 1 to 5."
+    hint = "Give a number other than 0." if open_scale else "Give a number from 1 to 5."
     if typed is None:
         raise line.error(
             "weight",
-            f"the criterion has no weight. {cure} If it is a heading or a note, delete it.",
+            f"the criterion has no weight. {hint} If it is a heading or a note, delete it.",
         )
     weight = parse_number(typed)
     if not weight:
-        raise line.error("weight", f"{typed!r} is not a weight. {cure}")
+        raise line.error("weight", f"{typed!r} is not a weight. {hint}")
     if not open_scale and not 1 <= weight <= 5:
         raise line.error(
             "weight",
-            f"the weight is {typed}. {cure} For penalties or larger weights, "
+            f"the weight is {typed}. {hint} For penalties or larger weights, "
             "set `weight_scale: open` in task.yaml.",
         )
     return weight
@@ -138,7 +138,7 @@ def _targets(line: RubricLine) -> Iterable[str]:
         name = typed.lower().removeprefix("*")
         if name == ANSWER:
             yield name
-        # A word without a dot is more likely a slip than a rare file type.
+        # A word without a dot is more likely a mistake than a rare file type.
         elif re.fullmatch(r"(\.[a-z0-9]{1,10})+|xls[xm]|docx|pptx|pdf|png|html|json|csv", name):
             yield "." + name.lstrip(".")
         else:

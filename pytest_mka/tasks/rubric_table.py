@@ -95,8 +95,8 @@ def _refuse_misspelt_reference(path: Path, header: Row) -> None:
         word = _words(heading)
         for near in get_close_matches(word, ("reference", "expected"), cutoff=0.85):
             if word[0] == near[0]:
-                cure = f"Did you mean {near!r}? If not, give it another name."
-                raise FileError(path, f"the column {heading!r} is not read. {cure}", header.place)
+                hint = f"Did you mean {near!r}? If not, give it another name."
+                raise FileError(path, f"the column {heading!r} is not read. {hint}", header.place)
 
 
 def _refuse_overflow(path: Path, header: Row, row: Row) -> None:

@@ -38,10 +38,10 @@ class Node:
         if not isinstance(self.value, str):
             raise self.error(f"`{what}` must be text. Put quotes around it.")
         if self.lost and what in _PROSE:
-            cure = "Put quotes around the text"
+            hint = "Put quotes around the text"
             if self.lost.startswith("#"):
-                cure += ", or a space after # if it is a comment"
-            raise self.error(f"YAML would drop {self.lost!r} from `{what}`. {cure}.")
+                hint += ", or a space after # if it is a comment"
+            raise self.error(f"YAML would drop {self.lost!r} from `{what}`. {hint}.")
         return self.value
 
     def trimmed(self, what: str) -> str:
@@ -87,8 +87,8 @@ def _diagnosis(text: str, line: int, problem: str) -> tuple[int, str]:
         for pattern, cause in causes.items():
             if re.match(pattern, typed):
                 return at, cause
-    cure = "Check the indents, and put quotes around text that holds `: ` or starts with a symbol."
-    return line, f"{problem}. {cure}"
+    hint = "Check the indents, and put quotes around text that holds `: ` or starts with a symbol."
+    return line, f"{problem}. {hint}"
 
 
 class _Builder:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pytest_mka.analysis.intervals import estimate_difference, estimate_mean
-from pytest_mka.analysis.kappa import between_two, concord
+from pytest_mka.analysis.kappa import between_two, kappa_stats
 from pytest_mka.analysis.significance import ALPHA, sign_flip
 
 
@@ -84,7 +84,9 @@ def agreement_coverage(error_rate, tasks, trials, labels=8):
     kappa = 1 - error_rate / (0.7 * (1 - says_yes) + 0.3 * says_yes)
     names = [str(n // labels) for n in range(math.prod(shape[1:]))]
     found = [
-        concord(list(map(between_two, names, ours.ravel().tolist(), theirs.ravel().tolist())), {})
+        kappa_stats(
+            list(map(between_two, names, ours.ravel().tolist(), theirs.ravel().tolist())), {}
+        )
         for ours, theirs in zip(grader, people, strict=True)
     ]
     return (

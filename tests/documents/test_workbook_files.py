@@ -100,7 +100,7 @@ def test_cells_are_recalculated(mka, model):
     [
         'B2 1200 shown "$1,200" | C2 =B2*1.5 → 1800',
         "ERROR values: B4:C4, F4",
-        "unbalanced brackets, which LibreOffice mends but Excel rejects: E5\n",
+        "unbalanced brackets, which LibreOffice fixes but Excel rejects: E5\n",
         "style of A1: Georgia 14pt bold #FFFFFF, fill #254061",
         'format `"$"#,##0`',
         "frozen panes: 1 row and 1 column",

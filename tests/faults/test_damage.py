@@ -26,7 +26,7 @@ def first_attempt(project):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "cure"),
+    ("name", "content", "hint"),
     [
         ("attempt.json", b'{"format": 1, "end', "--mka-fresh"),
         ("attempt.json", b'{"format": 2}', "Upgrade pytest-mka"),
@@ -35,14 +35,14 @@ def first_attempt(project):
         ("submission/memo.txt", None, "it is missing"),
     ],
 )
-def test_a_damaged_file_is_an_error_of_its_task_alone(stored, name, content, cure):
+def test_a_damaged_file_is_an_error_of_its_task_alone(stored, name, content, hint):
     path = first_attempt(stored) / name
     path.unlink() if content is None else path.write_bytes(content)
 
     result = stored.run()
 
     result.assert_outcomes(passed=3, errors=3)
-    result.stdout.fnmatch_lines([f"not judged: *{path}: *{cure}*"])
+    result.stdout.fnmatch_lines([f"not judged: *{path}: *{hint}*"])
     assert stored.agent.requests == stored.grader.requests == []
     assert content is None or path.read_bytes() == content
     assert stored.run_results()["complete"] is False

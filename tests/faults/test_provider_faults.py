@@ -91,7 +91,7 @@ def test_a_graders_outage_keeps_its_verdicts_and_its_conversation(project):
 
 
 @pytest.mark.parametrize(
-    ("model", "refusal", "cure"),
+    ("model", "refusal", "hint"),
     [
         ("fable", Refuse(404, "model: claude", "not_found_error"), "Check the model's id"),
         ("fable", Refuse(429, code="enforced_spend_limit_reached"), "Add credit"),
@@ -99,14 +99,14 @@ def test_a_graders_outage_keeps_its_verdicts_and_its_conversation(project):
         ("carbon", Refuse(400, "API key not valid"), "Check the key in GEMINI_API_KEY"),
     ],
 )
-def test_a_fault_that_no_task_can_escape_stops_the_run_at_once(project, model, refusal, cure):
+def test_a_fault_that_no_task_can_escape_stops_the_run_at_once(project, model, refusal, hint):
     for name in "xyz":
         project.task(f"finance/{name}")
     project.agent.script = steps(refusal)
     result = project.run(model=model)
     assert (result.ret, len(project.agent.requests)) == (INTERRUPTED, 1)
     result.assert_outcomes(errors=1)
-    result.stdout.fnmatch_lines([f"*Interrupted: *{cure}*"])
+    result.stdout.fnmatch_lines([f"*Interrupted: *{hint}*"])
 
 
 def test_it_stops_every_worker(project):

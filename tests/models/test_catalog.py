@@ -65,7 +65,7 @@ def test_the_sdks_own_endpoint_variable_counts_and_its_secrets_do_not(monkeypatc
         ("x = opus effort='high", "No closing quotation"),
     ],
 )
-def test_a_bad_definition_names_its_cure(line, message):
+def test_a_bad_definition_names_its_hint(line, message):
     with pytest.raises(SettingsError, match=message):
         read_definitions([line])
 
@@ -78,11 +78,11 @@ def test_a_chat_model_needs_an_address():
 @pytest.mark.parametrize(
     ("status", "said", "kind"),
     [
-        (429, "{'code': 'rate_limit_exceeded'}", faults.TransientFault),
+        (429, "{'code': 'rate_limit_exceeded'}", faults.TransientError),
         (
             429,
             "You exceeded your current quota, please check your plan and billing details",
-            faults.TransientFault,
+            faults.TransientError,
         ),
         (429, "{'quotaId': 'GenerateRequestsPerDayPerProject'}", RunStopped),
         (429, "{'type': 'insufficient_quota', 'code': 'new_code'}", RunStopped),
@@ -94,7 +94,7 @@ def test_a_chat_model_needs_an_address():
         (400, "{'type': 'exceed_context_size_error'}", faults.ContextOverflow),
         (400, "This model's maximum context length is 4096 tokens", faults.ContextOverflow),
         (413, "", faults.ContextOverflow),
-        (200, "{'type': 'overloaded_error'}", faults.TransientFault),
+        (200, "{'type': 'overloaded_error'}", faults.TransientError),
     ],
 )
 def test_what_a_providers_error_means(status, said, kind):

@@ -119,7 +119,7 @@ def test_an_error_takes_its_attempt_out_of_the_means_and_fails_the_gate(project)
         (["-o", "mka_max_turns=many"], "*mka_max_turns in *tox.ini: *"),
     ],
 )
-def test_a_wrong_option_is_refused_with_its_cure(graded, arguments, message):
+def test_a_wrong_option_is_refused_with_its_hint(graded, arguments, message):
     result = graded.run(*arguments)
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     result.stderr.fnmatch_lines([message])

@@ -93,7 +93,7 @@ def install(folder, name, script):
 
 
 @pytest.mark.parametrize(
-    ("setting", "cure"),
+    ("setting", "hint"),
     [
         ("1\n", "Ubuntu blocks*kernel.apparmor_restrict_unprivileged_userns=0*"),
         ("0\n", "It needs user namespaces*user.max_user_namespaces*"),
@@ -101,7 +101,7 @@ def install(folder, name, script):
     ],
 )
 def test_doctor_knows_why_namespaces_are_refused(
-    project, without, tmp_path, monkeypatch, setting, cure
+    project, without, tmp_path, monkeypatch, setting, hint
 ):
     without("bwrap")
     install(tmp_path, "bwrap", "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1")
@@ -110,7 +110,7 @@ def test_doctor_knows_why_namespaces_are_refused(
         (tmp_path / "setting").write_text(setting)
     result = project.pytester.runpytest_inprocess("--mka-doctor", "--capture=no")
     assert result.ret == 1
-    result.stdout.fnmatch_lines([f"missing sandbox: *uid map: Permission denied. {cure}"])
+    result.stdout.fnmatch_lines([f"missing sandbox: *uid map: Permission denied. {hint}"])
 
 
 @pytest.mark.parametrize("engine", ["docker", "podman"])

@@ -17,7 +17,7 @@ from harness.project import drawing
 from harness.scripts import call, finish, shell, steps
 from pytest_mka.cli import main
 from pytest_mka.evaluation.preflight import check_sandbox
-from pytest_mka.sandbox.base import Resources, Room, SandboxError
+from pytest_mka.sandbox.base import Resources, SandboxError, SandboxFolders
 from pytest_mka.sandbox.container.engine import CONTAINERFILE, Engine, image_name
 from pytest_mka.sandbox.inventory import LIBRARIES, WORKBENCH
 from pytest_mka.sandbox.kinds import sandbox_kind
@@ -47,7 +47,7 @@ def new_containers(engine):
 
 @pytest.fixture
 def opened(engine, tmp_path):
-    return sandbox_kind(engine.name, Resources(), []).open(Room(tmp_path / "room"))
+    return sandbox_kind(engine.name, Resources(), []).open(SandboxFolders(tmp_path / "room"))
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_container_that_cannot_start_is_an_error_in_the_engines_words(programs
         podman=f"""case "$*" in images*) echo {image_name()};; *=stat*) echo 0:0;;
         *) echo 'no space left' >&2; exit 125;; esac"""
     )
-    opened = sandbox_kind("podman", Resources(), []).open(Room(tmp_path / "room"))
+    opened = sandbox_kind("podman", Resources(), []).open(SandboxFolders(tmp_path / "room"))
     with pytest.raises(SandboxError, match="podman failed: no space left"), opened:
         pass
 
@@ -124,8 +124,8 @@ def test_a_container_that_is_removed_is_our_fault_not_the_commands(opened, new_c
 def test_commands_run_as_whoever_owns_the_room(engine, tmp_path):
     if os.getuid() != 0:
         pytest.skip("only root can give a folder away")
-    room = Room(tmp_path / "room")
-    room.furnish()
+    room = SandboxFolders(tmp_path / "room")
+    room.create()
     os.chown(room.workspace, 1234, 5678)
     with sandbox_kind(engine.name, Resources(), []).open(room) as sandbox:
         sandbox.run(["touch", "made"], timeout=60)

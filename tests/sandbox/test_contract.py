@@ -14,7 +14,7 @@ from pytest_mka.common import limits
 from pytest_mka.common.limits import MB
 from pytest_mka.loop.shell import shell
 from pytest_mka.sandbox import document_calls
-from pytest_mka.sandbox.base import Resources, Room
+from pytest_mka.sandbox.base import Resources, SandboxFolders
 from pytest_mka.sandbox.inventory import take_inventory
 from pytest_mka.sandbox.kinds import sandbox_kind
 
@@ -32,7 +32,7 @@ def sandbox(kind, tmp_path, monkeypatch):
     (tmp_path / "given.txt").write_text("given")
     # An engine's options must quote this name. The service behind our `docker` cannot take it.
     folder = tmp_path / ("room:1" if kind.name == "docker" else 'room,"1:2"')
-    room = Room(folder, read_only={"input": {"given.txt": tmp_path / "given.txt"}})
+    room = SandboxFolders(folder, read_only={"input": {"given.txt": tmp_path / "given.txt"}})
     with kind.open(room) as opened:
         yield opened
 
@@ -147,7 +147,9 @@ def test_the_inventory_is_of_what_is_there(sh, sandbox):
 @pytest.mark.parametrize("name", ["page.html", "table.xlsx"])
 def test_files_are_rendered_inside(kind_name, tmp_path, name):
     make = "import openpyxl; b = openpyxl.Workbook(); b.active['A1'] = '=6*7'; b.save('table.xlsx')"
-    with sandbox_kind(kind_name, Resources(), []).open(Room(tmp_path / "room")) as sandbox:
+    with sandbox_kind(kind_name, Resources(), []).open(
+        SandboxFolders(tmp_path / "room")
+    ) as sandbox:
         (sandbox.room.workspace / "page.html").write_text("<h1>42</h1>")
         sandbox.run(["python", "-c", make], timeout=60)
         _, picture = document_calls.view(sandbox, [name])
@@ -177,7 +179,7 @@ class TestIsolation:
     def test_the_user_has_a_name_and_a_home(self, sh):
         assert sh("whoami; cd; pwd") == "sandbox\n/home/sandbox\n[exit status 0]"
 
-    def test_a_command_can_neither_stop_the_keeper_nor_speak_for_it(self, sh):
+    def test_a_command_can_neither_stop_the_server_nor_speak_for_it(self, sh):
         sh("for signal in INT TERM STOP KILL CHLD; do kill -$signal 1; done")
         assert "Permission denied" in sh("""echo '{"status": 0}' > /proc/1/fd/1""")
 

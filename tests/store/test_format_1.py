@@ -10,7 +10,7 @@ from pytest_mka.cli import main
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.lookup import read_results
 from pytest_mka.store.splits import read_splits
-from pytest_mka.store.verdicts import BallotBook, GradingFolder
+from pytest_mka.store.verdicts import GradingFolder, VerdictFile
 
 FIXTURE = Path(__file__).with_name("format-1")
 
@@ -46,7 +46,7 @@ def test_attempts_transcripts_and_verdicts_open_whole(store):
     )
     assert attempt.spend == transcript.spend
     assert transcript.base64_of(transcript.results[0].images[0]).startswith("iVBOR")
-    assert [ballot.met for ballot in BallotBook(done).ballots.values()] == [False, True, True]
+    assert [vote.met for vote in VerdictFile(done).votes.values()] == [False, True, True]
     [grader] = (done.path / "grading").iterdir()
     [conversation] = GradingFolder.all_of(done, grader.name)
     assert conversation.spend == conversation.transcript().spend

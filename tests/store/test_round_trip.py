@@ -9,7 +9,7 @@ from pytest_mka.records.spend import Spend, Tokens
 from pytest_mka.store.attempt import Work
 from pytest_mka.store.run import RunFolder
 from pytest_mka.store.transcript import Restart, Start, Transcript
-from pytest_mka.store.verdicts import Ballot, BallotBook
+from pytest_mka.store.verdicts import VerdictFile, Vote
 
 few = settings(max_examples=40)
 counts = st.integers(0, 10**7)
@@ -46,15 +46,15 @@ def test_an_attempt_comes_back_as_it_went_in(task, answer, files, spend, reason)
             path.write_bytes(files[name])
         folder = RunFolder(root / "store", "run").attempt(task, 1, "key")
         folder.finish(Work(answer, sources, "finished", spend))
-        ballot = Ballot(criterion=task, met=True, reason=reason)
-        BallotBook(folder).add({"key": ballot})
+        vote = Vote(criterion=task, met=True, reason=reason)
+        VerdictFile(folder).add({"key": vote})
 
         attempt = folder.load()
 
         assert folder.path.resolve().parents[2] == root.resolve() / "store/run/attempts"
         assert (attempt.answer, attempt.spend) == (answer, spend)
         assert {name: path.read_bytes() for name, path in attempt.files.items()} == files
-        assert BallotBook(folder).ballots == {"key": ballot}
+        assert VerdictFile(folder).votes == {"key": vote}
 
 
 @few

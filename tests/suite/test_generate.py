@@ -230,7 +230,7 @@ def test_only_a_tasks_own_build_py_is_run(suite, out, capsys):
 
 
 @pytest.mark.parametrize(
-    ("options", "cure"),
+    ("options", "hint"),
     [
         ("nowhere --out out", "no such folder"),
         ("empty --out out", "no task here has a build.py"),
@@ -239,10 +239,10 @@ def test_only_a_tasks_own_build_py_is_run(suite, out, capsys):
         ("suite --out suite/maths/echo/checks.py", "cannot write"),
     ],
 )
-def test_bad_requests_name_the_cure(suite, tmp_path, capsys, options, cure):
+def test_bad_requests_name_the_hint(suite, tmp_path, capsys, options, hint):
     (tmp_path / "empty").mkdir()
     assert generate(options) == 2
-    assert cure in capsys.readouterr().err
+    assert hint in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("options", ["suite", "suite --variants 0 --out out"])

@@ -83,7 +83,7 @@ def test_anchors_and_merges_work(folder):
         pytest.param(HEAD + LINE * 2_001, "more than 2,000 criteria", id="long"),
     ],
 )
-def test_a_bad_task_names_file_line_and_cure(folder, text, message):
+def test_a_bad_task_names_file_line_and_hint(folder, text, message):
     with pytest.raises(FileError, match=message) as error:
         read(folder, {"task.yaml": text})
     assert str(error.value).startswith(str(folder / "task.yaml"))
@@ -207,7 +207,7 @@ def test_the_public_layout_keeps_targets_tags_and_dependencies(folder, typed, ta
         (json.dumps({"c": ENTRY}), {"Input_files": "map.png"}, "'map.png', which input/ lacks"),
     ],
 )
-def test_a_bad_public_task_names_file_and_cure(folder, rubrics, metadata, message):
+def test_a_bad_public_task_names_file_and_hint(folder, rubrics, metadata, message):
     with pytest.raises(FileError, match=message):
         read_public(folder, rubrics, **metadata)
 

@@ -14,7 +14,7 @@ from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
 from pytest_mka.agents.workplace import agents_room, as_left
 from pytest_mka.common import text
 from pytest_mka.common.errors import SettingsError
-from pytest_mka.loop.conversation import Allowance
+from pytest_mka.loop.conversation import LoopLimits
 from pytest_mka.models.client import Client
 from pytest_mka.sandbox.base import SandboxKind
 from pytest_mka.store.attempt import AttemptFolder, Work
@@ -30,7 +30,7 @@ _SEARCH_KEY = "BRAVE_API_KEY"
 class StirrupAgent:
     client: Client
     sandboxes: SandboxKind
-    allowance: Allowance
+    loop_limits: LoopLimits
     vision: bool
     web: bool
 
@@ -47,13 +47,13 @@ class StirrupAgent:
                 "finish",
             ],
             "web": self.web,
-            "limits": asdict(self.allowance) | asdict(self.sandboxes.resources),
+            "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
             "instructions": text.digest(INSTRUCTIONS),
         }
 
     def missing(self) -> str | None:
-        """What keeps it from working, and the cure."""
+        """What keeps it from working, and the fix."""
         try:
             installed = metadata.version("stirrup")
         except metadata.PackageNotFoundError:

@@ -10,10 +10,10 @@ from stirrup.core import models as stirrup
 from stirrup.core.exceptions import ContextOverflowError
 from stirrup.prompts import MESSAGE_SUMMARIZER
 
-from pytest_mka.agents.stirrup.tape import NO_SUMMARY, OVERFLOW, Tape
+from pytest_mka.agents.stirrup.replay import NO_SUMMARY, OVERFLOW, Replay
 from pytest_mka.loop.conversation import Ending
 from pytest_mka.models.client import Client
-from pytest_mka.models.faults import ContextOverflow
+from pytest_mka.models.errors import ContextOverflow
 from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolResult, ToolSchema
 from pytest_mka.records.spend import Tokens
 from pytest_mka.store.transcript import Aside, Restart, Start
@@ -32,11 +32,11 @@ class ModelBridge:
     """Stirrup decides which turns a request holds. Each is sent as we stored it, since its own
     messages have no room for what a provider must get back untouched."""
 
-    def __init__(self, client: Client, tape: Tape, seconds: float) -> None:
+    def __init__(self, client: Client, replay: Replay, seconds: float) -> None:
         self.model_slug = client.spec.id
         self.context_window_tokens = client.spec.context
         self._client = client
-        self._tape = tape
+        self._replay = replay
         self._seconds = seconds
         self._schemas: list[ToolSchema] = []
         self._turns: list[tuple[Reply, list[ToolResult]]] = []
@@ -66,13 +66,13 @@ class ModelBridge:
         ]
         system, brief = map(_text, messages)
         start = Start(conversation=uuid.uuid4().hex, system=system, text=brief)
-        self._start = self._tape.replay(Start) or self._tape.record(start)
+        self._start = self._replay.take(Start) or self._replay.record(start)
 
     def _turn(self, messages: Sequence[stirrup.ChatMessage]) -> stirrup.AssistantMessage:
         for message in reversed(list(takewhile(_is_reminder, reversed(messages[2:])))):
-            if not self._tape.replay(Prompt):
-                self._tape.record(Prompt(text=_text(message)))
-        reply = self._stored(Reply) or self._tape.record(self._ask(messages))
+            if not self._replay.take(Prompt):
+                self._replay.record(Prompt(text=_text(message)))
+        reply = self._stored(Reply) or self._replay.record(self._ask(messages))
         assert isinstance(reply, Reply)
         if reply.ending == "refused":
             raise Ended("refused")
@@ -96,7 +96,7 @@ class ModelBridge:
             reply = self._ask(messages)
             summary = reply.text.strip() or _BLANK_SUMMARY * is_last_try
             tokens, cost = reply.tokens, reply.cost_usd
-            entry = self._tape.record(
+            entry = self._replay.record(
                 Restart(summary=summary, tokens=tokens, cost_usd=cost, seconds=reply.seconds)
                 if summary
                 else Aside(why=NO_SUMMARY, tokens=tokens, cost_usd=cost)
@@ -106,13 +106,13 @@ class ModelBridge:
         return stirrup.AssistantMessage(blocks=[])
 
     def _stored(self, kind: type[Reply | Restart]) -> Reply | Restart | Aside | None:
-        entry: Reply | Restart | Aside | None = self._tape.replay(kind, Aside)
+        entry: Reply | Restart | Aside | None = self._replay.take(kind, Aside)
         if isinstance(entry, Aside) and entry.why == OVERFLOW:
             raise ContextOverflowError(OVERFLOW)
         return entry
 
     def _ask(self, messages: Sequence[stirrup.ChatMessage]) -> Reply:
-        transcript, start = self._tape.transcript, self._start
+        transcript, start = self._replay.transcript, self._start
 
         def note(why: str, tokens: Tokens | None, cost_usd: float | None) -> None:
             transcript.append(Aside(why=why, tokens=tokens, cost_usd=cost_usd))
@@ -125,9 +125,9 @@ class ModelBridge:
         )
         try:
             self._require_fit(history)
-            return self._client.reply(request, on_fault=note)
+            return self._client.reply(request, on_error=note)
         except ContextOverflow as overflow:
-            self._tape.note_overflow()
+            self._replay.note_overflow()
             raise ContextOverflowError(str(overflow)) from None
 
     def _history(self, messages: Sequence[stirrup.ChatMessage]) -> Iterator[Message]:

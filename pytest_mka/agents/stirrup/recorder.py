@@ -10,7 +10,7 @@ from PIL import Image as Pillow
 from stirrup.core import models as stirrup
 from stirrup.utils.logging import AgentLoggerBase
 
-from pytest_mka.agents.stirrup.tape import Tape
+from pytest_mka.agents.stirrup.replay import Replay
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.text import one_line
 from pytest_mka.models.messages import Image, ToolResult
@@ -21,28 +21,28 @@ _AFTER_A_BREAK = "[The run was interrupted here. An earlier try of this call may
 class Recorder(AgentLoggerBase):
     """Stirrup's logger is the one place that sees every result, also of calls that it refused."""
 
-    def __init__(self, tape: Tape, on_result: Callable[[ToolResult], None]) -> None:
+    def __init__(self, replay: Replay, on_result: Callable[[ToolResult], None]) -> None:
         self.depth = 0
-        self._tape = tape
+        self._replay = replay
         self._on_result = on_result
 
     def replaying(self, tool: Any) -> Any:
         """The same tool, which does not run again where its result is stored."""
 
         async def execute(arguments: object) -> Any:
-            if stored := self._tape.peek(ToolResult):
+            if stored := self._replay.peek(ToolResult):
                 return stirrup.ToolResult(content=stored.text, success=not stored.is_error)
             try:
                 return await tool.executor(arguments)
             except httpx.HTTPError as error:
-                cure = "Check the network and BRAVE_API_KEY, and run again to resume"
-                raise MkaError(f"{tool.name} failed: {one_line(str(error))}. {cure}.") from None
+                hint = "Check the network and BRAVE_API_KEY, and run again to resume"
+                raise MkaError(f"{tool.name} failed: {one_line(str(error))}. {hint}.") from None
 
         return tool.model_copy(update={"executor": execute})
 
     def tool_result(self, tool_message: stirrup.ToolMessage) -> None:
-        tape = self._tape
-        self._on_result(tape.replay(ToolResult) or tape.record(self._result(tool_message)))
+        replay = self._replay
+        self._on_result(replay.take(ToolResult) or replay.record(self._result(tool_message)))
 
     def _result(self, message: stirrup.ToolMessage) -> ToolResult:
         blocks = [message.content] if isinstance(message.content, str) else message.content
@@ -50,7 +50,7 @@ class Recorder(AgentLoggerBase):
         return ToolResult(
             call_id=message.tool_call_id,
             tool=message.name or "",
-            text="\n".join([_AFTER_A_BREAK] * self._tape.is_all_replay + words),
+            text="\n".join([_AFTER_A_BREAK] * self._replay.is_all_replay + words),
             images=tuple(self._image(b.data) for b in blocks if not isinstance(b, str)),
             is_error=not message.success,
             seconds=message.tool_duration or 0,
@@ -58,7 +58,7 @@ class Recorder(AgentLoggerBase):
 
     def _image(self, png: bytes) -> Image:
         size = Pillow.open(io.BytesIO(png), formats=["PNG"]).size
-        return self._tape.transcript.add_image(png, "image/png", *size)
+        return self._replay.transcript.add_image(png, "image/png", *size)
 
     def __enter__(self) -> Self:
         return self

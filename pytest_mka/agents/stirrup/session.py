@@ -13,11 +13,11 @@ from stirrup.tools.web import WebToolProvider
 
 from pytest_mka.agents.stirrup.model import Ended, ModelBridge
 from pytest_mka.agents.stirrup.recorder import Recorder
+from pytest_mka.agents.stirrup.replay import Replay
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
-from pytest_mka.agents.stirrup.tape import Tape
 from pytest_mka.agents.stirrup.workspace import Workspace
 from pytest_mka.loop.conversation import Ending
-from pytest_mka.models.faults import ContextOverflow
+from pytest_mka.models.errors import ContextOverflow
 from pytest_mka.sandbox.base import BadPath, Sandbox
 from pytest_mka.store.transcript import Transcript
 from stirrup import Agent
@@ -32,26 +32,26 @@ def run_session(
     # asyncio.run would hold Ctrl-C back until the next pause, and our calls block without one.
     with closing(asyncio.new_event_loop()) as loop:
         try:
-            finish = loop.run_until_complete(_run(settings, brief, sandbox, Tape(transcript)))
+            finish = loop.run_until_complete(_run(settings, brief, sandbox, Replay(transcript)))
         except Ended as ended:
             return ended.ending, None
         except ContextOverflowError as overflow:
-            cure = "Use a model with more context, or try anew with --mka-fresh"
-            raise ContextOverflow(f"Stirrup gave up: {overflow}. {cure}.") from None
+            hint = "Use a model with more context, or try anew with --mka-fresh"
+            raise ContextOverflow(f"Stirrup gave up: {overflow}. {hint}.") from None
     return "finished" if finish else "turn-limit", finish
 
 
-async def _run(settings: "StirrupAgent", brief: str, sandbox: Sandbox, tape: Tape) -> Any:
-    allowance = settings.allowance
-    model = ModelBridge(settings.client, tape, allowance.seconds)
-    recorder = Recorder(tape, model.add_result)
+async def _run(settings: "StirrupAgent", brief: str, sandbox: Sandbox, replay: Replay) -> Any:
+    loop_limits = settings.loop_limits
+    model = ModelBridge(settings.client, replay, loop_limits.seconds)
+    recorder = Recorder(replay, model.add_result)
     agent = Agent(
         model,
         "agent",
-        max_turns=allowance.turns,
+        max_turns=loop_limits.turns,
         system_prompt=INSTRUCTIONS,
         tools=[
-            Workspace(sandbox, lambda: allowance.seconds - tape.transcript.seconds),
+            Workspace(sandbox, lambda: loop_limits.seconds - replay.transcript.seconds),
             *([ViewImageToolProvider()] if settings.vision else []),
             *([WebToolProvider()] if settings.web else []),
         ],

@@ -11,7 +11,7 @@ from stirrup.tools.code_backends import base as stirrup
 from pytest_mka.agents.stirrup.submission import workspace_file
 from pytest_mka.common import limits
 from pytest_mka.common.text import one_line
-from pytest_mka.documents.errors import RendererFault
+from pytest_mka.documents.errors import RendererError
 from pytest_mka.sandbox.base import BadPath, Sandbox, locate
 
 # The command comes by standard input, which has no length limit.
@@ -73,7 +73,7 @@ class Workspace(stirrup.CodeExecToolProvider):
             raise ValueError(f"Viewing {path!r} went over the limit of {done.exceeded}.")
         if done.status == _NO_PICTURE:
             raise ValueError(f"{path!r} is not an image that can be viewed: {said}")
-        raise RendererFault(f"the image viewer failed: {said}")
+        raise RendererError(f"the image viewer failed: {said}")
 
     async def file_exists(self, path: str) -> bool:
         return workspace_file(self._sandbox, path) is not None

@@ -62,8 +62,8 @@ def _findings(task: Task) -> list[Finding]:
     ]
     if not deliverables and task.file.name in TASK_FILES:
         cause = "the task has no reference deliverable, so nothing shows that it can be passed."
-        cure = "Put one in reference/, with the final answer as answer.md."
-        findings.append(Finding("no-deliverable", task.file, None, None, cause, cure))
+        hint = "Put one in reference/, with the final answer as answer.md."
+        findings.append(Finding("no-deliverable", task.file, None, None, cause, hint))
     order: dict[str | None, int] = {c.id: at for at, c in enumerate(task.criteria)}
     return sorted(findings, key=lambda finding: order.get(finding.criterion, -1))
 
@@ -71,8 +71,8 @@ def _findings(task: Task) -> list[Finding]:
 def _hollow_inputs(task: Task, inputs: Sequence[Path]) -> Iterator[Finding]:
     if task.missing_inputs:
         cause = f"input/ lacks {', '.join(task.missing_inputs)}, so no agent can do the task."
-        cure = "Add what is missing, and delete `missing_inputs`."
-        yield Finding("missing-input", task.file, None, None, cause, cure)
+        hint = "Add what is missing, and delete `missing_inputs`."
+        yield Finding("missing-input", task.file, None, None, cause, hint)
     for path in inputs:
         if not path.stat().st_size and path.suffix != ".py":
             yield Finding("missing-input", path, None, None, "the file is empty.", "Restore it.")

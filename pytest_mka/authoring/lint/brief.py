@@ -43,8 +43,8 @@ def missing_inputs(
     if not inputs and not absent and (promise := _PROMISES_FILES.search(task.prompt)):
         causes.append(f"the brief says {promise[0]!r}, but input/ holds nothing.")
     for cause in causes:
-        cure = "Add the file, or mend the brief."
-        yield Finding("missing-input", task.file, _place(task), None, cause, cure)
+        hint = "Add the file, or fix the brief."
+        yield Finding("missing-input", task.file, _place(task), None, cause, hint)
 
 
 def _is_last_part(part: str, name: str) -> bool:
@@ -72,8 +72,8 @@ def leaked_answers(task: Task) -> Iterator[Finding]:
     for criterion in task.criteria:
         if not criterion.is_penalty and (answer := _leak(criterion, task.prompt)):
             cause = f"the brief gives away {answer!r}, the answer to {criterion.id!r}."
-            cure = "Take it out of the brief, so that it has to be found in the inputs."
-            yield Finding.on(task, criterion, "leaked-answer", cause, cure)
+            hint = "Take it out of the brief, so that it has to be found in the inputs."
+            yield Finding.on(task, criterion, "leaked-answer", cause, hint)
 
 
 def _leak(criterion: Criterion, prompt: str) -> str | None:

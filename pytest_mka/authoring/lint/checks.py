@@ -19,20 +19,20 @@ def missing_checks(task: Task) -> Iterator[Finding]:
     except (SyntaxError, ValueError, OSError) as error:
         line = getattr(error, "lineno", None)
         cause = f"it cannot be read as Python: {getattr(error, 'msg', error)}."
-        yield Finding("invalid", file, f"line {line}" if line else None, None, cause, "Mend it.")
+        yield Finding("invalid", file, f"line {line}" if line else None, None, cause, "Fix it.")
         return
     if any(_name(node) in _UNKNOWABLE for node in ast.walk(tree)):
         return
     defined = sorted(set(_bound_names(tree)))
     for criterion, name in wanted:
         if not file.exists():
-            cause, cure = f"there is no checks.py for {name!r}.", "Write it, beside task.yaml."
+            cause, hint = f"there is no checks.py for {name!r}.", "Write it, beside task.yaml."
         elif name not in defined:
             cause = f"checks.py has no function {name!r}."
-            cure = suggest(name, defined) if defined else "Write it there."
+            hint = suggest(name, defined) if defined else "Write it there."
         else:
             continue
-        yield Finding.on(task, criterion, "missing-check", cause, cure)
+        yield Finding.on(task, criterion, "missing-check", cause, hint)
 
 
 def _name(node: ast.AST) -> str | None:

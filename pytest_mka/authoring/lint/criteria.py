@@ -25,8 +25,8 @@ def _duplicates(task: Task) -> Iterator[Finding]:
         key = (wording.plain(criterion.text), frozenset(criterion.target))
         if (first := firsts.setdefault(key, criterion)) is not criterion:
             cause = f"{_quoted(criterion)} is also at {first.place}, so it counts twice."
-            cure = "Remove one, or say how they differ."
-            yield Finding.on(task, criterion, "duplicate", cause, cure)
+            hint = "Remove one, or say how they differ."
+            yield Finding.on(task, criterion, "duplicate", cause, hint)
 
 
 def _unstated_fact(task: Task, criterion: Criterion, inputs: Sequence[str]) -> Iterator[Finding]:
@@ -36,12 +36,12 @@ def _unstated_fact(task: Task, criterion: Criterion, inputs: Sequence[str]) -> I
         yield Finding.on(task, criterion, "no-reference", cause, "Write the expected answer there.")
     elif pointer := _bare_pointer(reference or text, inputs):
         cause = f"{_quoted(criterion)} relies on {pointer!r}, and the grader does not get inputs."
-        cure = "State the fact itself in `reference`."
-        yield Finding.on(task, criterion, "needs-input", cause, cure)
+        hint = "State the fact itself in `reference`."
+        yield Finding.on(task, criterion, "needs-input", cause, hint)
     elif not reference and wording.asks_for_an_answer(text) and not wording.states_a_fact(text):
         cause = f"{_quoted(criterion)} has no reference, so the grader cannot know what is right."
-        cure = "Add the expected answer as `reference`."
-        yield Finding.on(task, criterion, "no-reference", cause, cure)
+        hint = "Add the expected answer as `reference`."
+        yield Finding.on(task, criterion, "no-reference", cause, hint)
 
 
 def _bare_pointer(text: str, inputs: Sequence[str]) -> str | None:
@@ -68,8 +68,8 @@ def _no_tolerance(task: Task, criterion: Criterion) -> Iterator[Finding]:
         number = wording.stated_decimal(criterion.text)
     if number and not wording.is_among_numbers(number, task.prompt):
         cause = f"{_quoted(criterion)} expects {number} with no tolerance."
-        cure = "Add one, such as `within 1%`, or say `exact`."
-        yield Finding.on(task, criterion, "no-tolerance", cause, cure)
+        hint = "Add one, such as `within 1%`, or say `exact`."
+        yield Finding.on(task, criterion, "no-tolerance", cause, hint)
 
 
 def _empty_passes(task: Task, criterion: Criterion) -> Iterator[Finding]:
@@ -77,8 +77,8 @@ def _empty_passes(task: Task, criterion: Criterion) -> Iterator[Finding]:
         return
     if wording.only_forbids(criterion.text):
         cause = f"{_quoted(criterion)} only forbids, so a blank document earns its weight."
-        cure = "Also say what must be there, or describe the fault and make it a penalty."
-        yield Finding.on(task, criterion, "empty-passes", cause, cure)
+        hint = "Also say what must be there, or describe the fault and make it a penalty."
+        yield Finding.on(task, criterion, "empty-passes", cause, hint)
 
 
 def _quoted(criterion: Criterion) -> str:

@@ -23,7 +23,7 @@ _CELLS_PER_LINE = 20
 _ERROR_MEANINGS = {"Err:522": " (circular reference)", "Err:523": " (does not converge)"}
 _FLAGS: dict[str, Callable[[Cell], object]] = {
     "ERROR values": lambda cell: isinstance(cell.value, Error),
-    "formulas with unbalanced brackets, which LibreOffice mends but Excel rejects": (
+    "formulas with unbalanced brackets, which LibreOffice fixes but Excel rejects": (
         lambda cell: cell.formula and is_unbalanced(cell.formula)
     ),
     "values unknown to us, through no fault of the file": lambda cell: not cell.known,

@@ -9,7 +9,7 @@ from pathlib import Path
 from lxml import etree
 
 from .. import limits
-from ..errors import RendererFault, Unreadable
+from ..errors import RendererError, Unreadable
 from ..office_text.markup import Element, to_number
 from .functions import with_prefixes
 from .model import Book, Cell, Error, Sheet
@@ -75,7 +75,7 @@ def read_results(book: Book, recalculated: Path) -> None:
     try:
         results = read_book(recalculated, computed).sheets
     except Unreadable as error:
-        raise RendererFault("LibreOffice wrote a workbook that cannot be read") from error
+        raise RendererError("LibreOffice wrote a workbook that cannot be read") from error
     for cells, sheet in zip(computed, results, strict=False):
         for position in cells.keys() & sheet.cells.keys():
             cell, value = cells[position], sheet.cells[position].stored

@@ -8,12 +8,12 @@ from pytest_mka.analysis.wsr import wsr
 from pytest_mka.records.results import Verdict
 from pytest_mka.report.html import citing
 from pytest_mka.report.html.citing import Lead, Place
-from pytest_mka.report.html.drawing.orders import Drawn
+from pytest_mka.report.html.drawing.messages import Drawn
 from pytest_mka.report.html.drawing.quotes import PlainText
 from pytest_mka.report.html.links import page_name
+from pytest_mka.report.html.page_renderer import PageRenderer
 from pytest_mka.report.html.runs import Outcome, Run, count_outcomes, is_flagged, outcome_of
 from pytest_mka.report.html.sources import find_sources
-from pytest_mka.report.html.studio import Studio
 from pytest_mka.report.html.templating import Pages
 from pytest_mka.report.html.transcripts import Conversation, conversations, transcript_values
 from pytest_mka.tasks.task import ANSWER
@@ -34,13 +34,15 @@ class Row:
 class AttemptPages:
     """Its files are drawn in the background from the moment that it is made."""
 
-    def __init__(self, run: Run, task: str, repeat: int, project: Path, studio: Studio) -> None:
+    def __init__(
+        self, run: Run, task: str, repeat: int, project: Path, renderer: PageRenderer
+    ) -> None:
         self.run, self.task, self._repeat = run, task, repeat
         self.sources = sources = find_sources(run, task, repeat, project)
         self._verdicts = run.attempts[task, repeat]
         self._files = files = sources.attempt.files if sources.attempt else {}
         self._leads = [lead for verdict in self._verdicts for lead in citing.leads(verdict, files)]
-        self._submitted = studio.begin(
+        self._submitted = renderer.begin(
             files,
             {name: citing.citations_in(name, self._leads) for name in files},
             pages=_SUBMITTED_PAGES,
@@ -48,7 +50,7 @@ class AttemptPages:
             conversions=sources.folder.conversions if sources.folder else None,
         )
         inputs = {name: at for name, at in (sources.inputs or {}).items() if isinstance(at, Path)}
-        self._inputs = studio.begin(inputs, {}, pages=_INPUT_PAGES, store=run.store)
+        self._inputs = renderer.begin(inputs, {}, pages=_INPUT_PAGES, store=run.store)
 
     def write(self, pages: Pages) -> None:
         run, talks, work = self.run, self._conversations(), self._work()

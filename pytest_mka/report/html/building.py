@@ -9,9 +9,9 @@ from pytest_mka.report.html.attempts import AttemptPages
 from pytest_mka.report.html.comparison import comparison
 from pytest_mka.report.html.links import page_name
 from pytest_mka.report.html.overview import overview
+from pytest_mka.report.html.page_renderer import PageRenderer
 from pytest_mka.report.html.runs import Run
 from pytest_mka.report.html.site import Site
-from pytest_mka.report.html.studio import Studio
 from pytest_mka.report.html.templating import Pages
 from pytest_mka.sandbox.base import SandboxKind
 from pytest_mka.store.lookup import FoundRun
@@ -28,8 +28,8 @@ def build(
     if not runs or len({run.name for run in runs}) < len(runs):
         raise MkaError("a report needs one or more runs, each with its own name.")
     pages = Pages(Site(out), runs)
-    with closing(Studio(pages.site, sandboxes)) as studio:
-        attempts = [AttemptPages(r, *key, project, studio) for r in runs for key in r.attempts]
+    with closing(PageRenderer(pages.site, sandboxes)) as renderer:
+        attempts = [AttemptPages(r, *key, project, renderer) for r in runs for key in r.attempts]
         for done, attempt in enumerate(attempts, 1):
             attempt.write(pages)
             if progress:

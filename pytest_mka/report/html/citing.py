@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from pytest_mka.common.text import digest
 from pytest_mka.records.results import Evidence, Verdict
-from pytest_mka.report.html.drawing.orders import Citation, Drawn, Mark
+from pytest_mka.report.html.drawing.messages import Citation, Drawn, Mark
 from pytest_mka.tasks.task import ANSWER
 
 _CELL = r"\$?[A-Z]{1,3}\$?[0-9]+"

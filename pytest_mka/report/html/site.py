@@ -10,7 +10,7 @@ from pytest_mka.common.errors import FileError
 
 GENERATOR = "pytest-mka report"
 _MANIFEST = "written-by-mka.txt"
-_CURE = "Name another place for the report."
+_HINT = "Name another place for the report."
 
 
 class Site:
@@ -36,7 +36,7 @@ class Site:
                 return
             if name not in self._listed:
                 if path.exists():
-                    raise FileError(path, f"no report wrote this file. {_CURE}")
+                    raise FileError(path, f"no report wrote this file. {_HINT}")
                 # Listed first, so that the next report clears up after one that was cut short.
                 with self._manifest.open("a") as manifest:
                     manifest.write(f"{name}\n")
@@ -64,9 +64,9 @@ class Site:
             with self.page.open("rb") as file:
                 start = file.read(1000)
             if start and f'content="{GENERATOR}"'.encode() not in start:
-                raise FileError(self.page, f"this file is not an earlier report. {_CURE}")
+                raise FileError(self.page, f"this file is not an earlier report. {_HINT}")
         if self.folder.exists() and not self._manifest.exists() and any(self.folder.iterdir()):
-            raise FileError(self.folder, f"this folder is not an earlier report's. {_CURE}")
+            raise FileError(self.folder, f"this folder is not an earlier report's. {_HINT}")
 
 
 @contextmanager
@@ -74,4 +74,4 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(path, f"cannot write: {error.strerror or error}. {_CURE}") from None
+        raise FileError(path, f"cannot write: {error.strerror or error}. {_HINT}") from None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_mka.common import text
 from pytest_mka.sandbox.base import SandboxError
-from pytest_mka.sandbox.link import ANSWER_SECONDS
+from pytest_mka.sandbox.command_client import ANSWER_SECONDS
 
 ENGINES = ("docker", "podman")
 CONTAINERFILE = Path(__file__).with_name("Containerfile")

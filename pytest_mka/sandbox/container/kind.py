@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import authors_files, copy_files
 from pytest_mka.sandbox import layout
-from pytest_mka.sandbox.base import Resources, Room
+from pytest_mka.sandbox.base import Resources, SandboxFolders
+from pytest_mka.sandbox.command_client import IsolatedSandbox, started
 from pytest_mka.sandbox.container.engine import Engine, image_name
 from pytest_mka.sandbox.host_view import SYSTEM_PATH
-from pytest_mka.sandbox.link import KeptSandbox, started
 from pytest_mka.sandbox.supervisor import THREADS_PER_PROCESS, Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS
 
@@ -38,9 +38,9 @@ class Containers:
     _user: str | None = field(default=None, init=False)
 
     @contextmanager
-    def open(self, room: Room) -> Iterator[KeptSandbox]:
+    def open(self, room: SandboxFolders) -> Iterator[IsolatedSandbox]:
         engine = Engine(self.name)
-        room.furnish()
+        room.create()
         if self._user is None:
             engine.require_image()
             self._user = self._owner(engine, room)
@@ -55,14 +55,14 @@ class Containers:
             *(engine.program, "run", "--interactive", f"--name={name}"),
             *self._options(self._user, mounts),
             f"--pids-limit={self.resources.processes * THREADS_PER_PROCESS}",
-            *(f"--entrypoint={_PYTHON}", image_name(), *layout.RUN_KEEPER),
+            *(f"--entrypoint={_PYTHON}", image_name(), *layout.RUN_SERVER),
         ]
         supervisor = Supervisor(self.resources, room, own_namespace=False)
         variables = layout.variables(room, [_PROGRAMS, *SYSTEM_PATH])
-        with started(launcher, engine.fault, sweep=lambda: engine.remove(name)) as link:
-            yield KeptSandbox(link, room, supervisor, variables)
+        with started(launcher, engine.fault, sweep=lambda: engine.remove(name)) as client:
+            yield IsolatedSandbox(client, room, supervisor, variables)
 
-    def _owner(self, engine: Engine, room: Room) -> str:
+    def _owner(self, engine: Engine, room: SandboxFolders) -> str:
         """Who owns the user's files, seen from inside: root under a rootless engine, else the user.
 
         Commands run as that owner, so what they make is the user's too.

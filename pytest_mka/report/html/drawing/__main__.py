@@ -1,4 +1,4 @@
-"""Read orders from stdin, and print a line of JSON for each as soon as its file is drawn."""
+"""Read requests from stdin, and print a line of JSON for each as soon as its file is drawn."""
 
 import base64
 import io
@@ -11,82 +11,84 @@ from pathlib import Path
 from pytest_mka.documents import libreoffice
 from pytest_mka.documents.document import Document, open_document
 from pytest_mka.documents.errors import BadRequest, Unreadable
-from pytest_mka.report.html.drawing.leaves import Leaf, page_total
 from pytest_mka.report.html.drawing.marking import Marker
-from pytest_mka.report.html.drawing.orders import Citation, Drawn, Order, Page
+from pytest_mka.report.html.drawing.messages import Citation, Drawn, Page, RenderRequest
 from pytest_mka.report.html.drawing.quotes import PlainText
+from pytest_mka.report.html.drawing.source_pages import SourcePage, page_total
 
 _FOLDER = Path("files")
 _CITED_PAGES = 40
 
 
 def main() -> None:
-    orders = [
-        Order(**raw | {"citations": {k: Citation(**c) for k, c in raw["citations"].items()}})
+    requests = [
+        RenderRequest(
+            **raw | {"citations": {k: Citation(**c) for k, c in raw["citations"].items()}}
+        )
         for raw in json.load(sys.stdin)
     ]
-    _convert_together(orders)
-    for order in orders:
-        print(json.dumps(asdict(_drawn(order))), flush=True)
+    _convert_together(requests)
+    for request in requests:
+        print(json.dumps(asdict(_drawn(request))), flush=True)
 
 
-def _convert_together(orders: list[Order]) -> None:
+def _convert_together(requests: list[RenderRequest]) -> None:
     """LibreOffice is slow to start. What goes wrong here is met again, and told, file by file."""
     jobs = []
-    for order in orders:
+    for request in requests:
         with suppress(Exception):
-            jobs += open_document(_FOLDER / order.name).jobs()
+            jobs += open_document(_FOLDER / request.name).jobs()
     with suppress(Exception):
         libreoffice.run_all(jobs)
 
 
-def _drawn(order: Order) -> Drawn:
+def _drawn(request: RenderRequest) -> Drawn:
     try:
-        document = open_document(_FOLDER / order.name)
+        document = open_document(_FOLDER / request.name)
         is_text = document.format.family in ("text", "table", "archive")
-        return _as_text(document, order) if is_text else _as_pages(document, order)
+        return _as_text(document, request) if is_text else _as_pages(document, request)
     except Unreadable as error:
-        return Drawn(order.name, notes=[f"This file cannot be shown: {error}."])
+        return Drawn(request.name, notes=[f"This file cannot be shown: {error}."])
     except BadRequest:
-        return Drawn(order.name, notes=["There is no picture of this kind of file."])
+        return Drawn(request.name, notes=["There is no picture of this kind of file."])
     except Exception as fault:
         note = f"Not drawn, by a fault of the renderer and not of the file: {fault}."
-        return Drawn(order.name, notes=[note], is_our_fault=True)
+        return Drawn(request.name, notes=[note], is_our_fault=True)
 
 
-def _as_text(document: Document, order: Order) -> Drawn:
+def _as_text(document: Document, request: RenderRequest) -> Drawn:
     if document.format.family == "archive":
         text = PlainText("\n".join(n for part in document.description.parts for n in part.lines))
     else:
         text = PlainText(document.text())
-    marks = {key: text.mark(citation.quote) for key, citation in order.citations.items()}
-    return Drawn(order.name, text=text.shown, marks=marks, notes=text.notes)
+    marks = {key: text.mark(citation.quote) for key, citation in request.citations.items()}
+    return Drawn(request.name, text=text.shown, marks=marks, notes=text.notes)
 
 
-def _as_pages(document: Document, order: Order) -> Drawn:
-    marker = Marker(document, order.citations)
-    marks, leaves = marker.marks(), marker.leaves
+def _as_pages(document: Document, request: RenderRequest) -> Drawn:
+    marker = Marker(document, request.citations)
+    marks, sources = marker.marks(), marker.sources
     cited = sorted({mark.page for mark in marks.values()})[:_CITED_PAGES]
-    numbers = sorted({*range(1, min(order.pages, len(leaves)) + 1), *cited})
+    numbers = sorted({*range(1, min(request.pages, len(sources)) + 1), *cited})
     notes = sorted(marker.faults)
-    total = page_total(document, leaves)
+    total = page_total(document, sources)
     if left_out := total - len(numbers):
         notes.append(f"Left out: {left_out:,} of {total:,} pages. `mka render` draws any of them.")
     if note := document.note():
         notes.append(f"{note[0].upper()}{note[1:]}.")
     return Drawn(
-        order.name,
-        pages=[_page(number, leaves[number - 1]) for number in numbers],
+        request.name,
+        pages=[_page(number, sources[number - 1]) for number in numbers],
         marks={key: mark for key, mark in marks.items() if mark.page in numbers},
         notes=notes,
         is_our_fault=bool(marker.faults),
     )
 
 
-def _page(number: int, leaf: Leaf) -> Page:
-    image, encoded = leaf.draw(), io.BytesIO()
+def _page(number: int, source: SourcePage) -> Page:
+    image, encoded = source.draw(), io.BytesIO()
     image.save(encoded, "WEBP", quality=80, method=1)
-    return Page(number, leaf.label, *image.size, base64.b64encode(encoded.getvalue()).decode())
+    return Page(number, source.label, *image.size, base64.b64encode(encoded.getvalue()).decode())
 
 
 if __name__ == "__main__":

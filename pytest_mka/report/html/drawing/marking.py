@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import islice
 
 from pytest_mka.documents.document import Document
-from pytest_mka.documents.errors import BadRequest, RendererFault
+from pytest_mka.documents.errors import BadRequest, RendererError
 from pytest_mka.documents.matching import folded
 from pytest_mka.documents.workbooks.plan import View
 from pytest_mka.documents.workbooks.workbook import Workbook
-from pytest_mka.report.html.drawing.leaves import Leaf, leaves_of
-from pytest_mka.report.html.drawing.orders import Citation, Mark
+from pytest_mka.report.html.drawing.messages import Citation, Mark
+from pytest_mka.report.html.drawing.source_pages import SourcePage, source_pages
 
 _SEARCHED_PAGES = 300
 _OCR_PAGES = 6
@@ -23,7 +23,7 @@ class Marker:
         self._document = document
         self._citations = citations
         self._views = {key: self._view(citation) for key, citation in citations.items()}
-        self.leaves = leaves_of(document, filter(None, self._views.values()))
+        self.sources = source_pages(document, filter(None, self._views.values()))
         self.faults: set[str] = set()
 
     def marks(self) -> dict[str, Mark]:
@@ -33,40 +33,40 @@ class Marker:
         citation, view = self._citations[key], self._views[key]
         if view and (mark := self._on_cells(view)):
             return mark
-        numbered = list(enumerate(self.leaves, 1))
+        numbered = list(enumerate(self.sources, 1))
         cited = [
-            (number, leaf)
-            for number, leaf in numbered
-            if (citation.page and leaf.number == citation.page)
-            or (view and leaf.view and leaf.view.sheet == view.sheet)
+            (number, source)
+            for number, source in numbered
+            if (citation.page and source.number == citation.page)
+            or (view and source.view and source.view.sheet == view.sheet)
         ]
         if citation.quote:
             if mark := self._on_words(citation.quote, cited):
                 return mark
             # OCR misses words, so a cited page with a picture may well be the right one.
-            others = [] if any(leaf.may_hide_words for _, leaf in cited) else numbered
+            others = [] if any(source.may_hide_words for _, source in cited) else numbered
             if mark := self._on_words(citation.quote, others[:_SEARCHED_PAGES]):
                 return replace(mark, is_elsewhere=bool(citation.page or view))
         return Mark(cited[0][0]) if cited else None
 
-    def _on_words(self, quote: str, leaves: list[tuple[int, Leaf]]) -> Mark | None:
-        for number, leaf in leaves:
-            if boxes := leaf.text_layer.boxes(quote):
+    def _on_words(self, quote: str, sources: list[tuple[int, SourcePage]]) -> Mark | None:
+        for number, source in sources:
+            if boxes := source.text_layer.boxes(quote):
                 return Mark(number, boxes)
-        pictures = ((number, leaf) for number, leaf in leaves if leaf.may_hide_words)
-        for number, leaf in islice(pictures, 0 if self.faults else _OCR_PAGES):
+        pictures = ((number, source) for number, source in sources if source.may_hide_words)
+        for number, source in islice(pictures, 0 if self.faults else _OCR_PAGES):
             try:
-                if boxes := leaf.recognised.boxes(quote):
+                if boxes := source.recognised.boxes(quote):
                     return Mark(number, boxes)
-            except RendererFault as fault:
+            except RendererError as fault:
                 self.faults.add(f"Quotes in pictures are not highlighted: {fault}.")
                 break
         return None
 
     def _on_cells(self, view: View) -> Mark | None:
-        for number, leaf in enumerate(self.leaves, 1):
-            is_on_sheet = leaf.view and leaf.view.sheet == view.sheet
-            if is_on_sheet and view.cells and (box := leaf.cell_box(view.cells)):
+        for number, source in enumerate(self.sources, 1):
+            is_on_sheet = source.view and source.view.sheet == view.sheet
+            if is_on_sheet and view.cells and (box := source.cell_box(view.cells)):
                 return Mark(number, [box])
         return None
 

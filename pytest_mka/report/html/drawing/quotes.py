@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pytest_mka.common.text import printable
 from pytest_mka.documents.matching import folded, pieces
-from pytest_mka.report.html.drawing.orders import Mark
+from pytest_mka.report.html.drawing.messages import Mark
 
 _SHOWN_CHARACTERS = 200_000
 

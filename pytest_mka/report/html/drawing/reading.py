@@ -6,7 +6,7 @@ import pymupdf
 from PIL import Image
 
 from pytest_mka.documents import cache, limits, programs
-from pytest_mka.report.html.drawing.orders import Box
+from pytest_mka.report.html.drawing.messages import Box
 from pytest_mka.report.html.drawing.quotes import Words
 
 

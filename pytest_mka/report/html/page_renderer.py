@@ -16,9 +16,9 @@ from pydantic import TypeAdapter
 from pytest_mka.common import limits, text
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.folders import Files, digests
-from pytest_mka.report.html.drawing.orders import Citation, Drawn, Order
+from pytest_mka.report.html.drawing.messages import Citation, Drawn, RenderRequest
 from pytest_mka.report.html.site import Site
-from pytest_mka.sandbox.base import Room, SandboxKind
+from pytest_mka.sandbox.base import SandboxFolders, SandboxKind
 from pytest_mka.store.files import write_atomically
 from pytest_mka.tasks.layout import STORE_MARKER
 
@@ -31,7 +31,7 @@ _MOST_SANDBOXES = 4
 _DRAWN = TypeAdapter(Drawn)
 
 
-class Studio:
+class PageRenderer:
     def __init__(self, site: Site, sandboxes: SandboxKind | None) -> None:
         self._site = site
         self._sandboxes = sandboxes
@@ -51,11 +51,13 @@ class Studio:
     ) -> Callable[[], list[Drawn]]:
         """Returns a way to wait for them. The files share `pages`, and cited ones come first."""
         chosen = sorted(files, key=lambda name: not citations.get(name))[:_FILES]
-        orders = [Order(n, max(1, pages // len(chosen)), citations.get(n, {})) for n in chosen]
-        key = text.digest(digests(files), [*map(asdict, orders)], self._version, length=32)
+        requests = [
+            RenderRequest(n, max(1, pages // len(chosen)), citations.get(n, {})) for n in chosen
+        ]
+        key = text.digest(digests(files), [*map(asdict, requests)], self._version, length=32)
 
         def draw() -> dict[str, Drawn]:
-            drawn = self._kept(store, key) or self._made(files, orders, conversions)
+            drawn = self._kept(store, key) or self._made(files, requests, conversions)
             self._keep(store, key, drawn)
             return {each.name: self._published(each) for each in drawn}
 
@@ -81,16 +83,18 @@ class Studio:
             with suppress(MkaError):
                 write_atomically(path, "\n".join(json.dumps(asdict(d)) for d in drawn).encode())
 
-    def _made(self, files: Files, orders: Sequence[Order], conversions: Path | None) -> list[Drawn]:
+    def _made(
+        self, files: Files, requests: Sequence[RenderRequest], conversions: Path | None
+    ) -> list[Drawn]:
         drawn: list[Drawn] = []
         why = "this report was made without pages"
-        if self._sandboxes and orders:
+        if self._sandboxes and requests:
             try:
-                output, why = _run(self._sandboxes, files, orders, conversions)
+                output, why = _run(self._sandboxes, files, requests, conversions)
                 drawn.extend(_parsed(output))
             except (MkaError, OSError, ValueError) as error:
                 why = text.one_line(str(error), 300)
-        rest = orders[len(drawn) :]
+        rest = requests[len(drawn) :]
         return drawn + [
             Drawn(o.name, notes=[f"Not drawn: {why}."], is_our_fault=True) for o in rest
         ]
@@ -112,16 +116,19 @@ def _parsed(output: bytes) -> Iterator[Drawn]:
 
 
 def _run(
-    sandboxes: SandboxKind, files: Files, orders: Sequence[Order], conversions: Path | None
+    sandboxes: SandboxKind,
+    files: Files,
+    requests: Sequence[RenderRequest],
+    conversions: Path | None,
 ) -> tuple[bytes, str]:
     """What the program printed, and what to say of any file that it did not reach."""
     if conversions and not os.access(conversions, os.W_OK):
         conversions = None
     with tempfile.TemporaryDirectory(prefix="mka-report-") as folder:
-        room = Room(Path(folder), read_only={"files": files}, cache=conversions)
+        room = SandboxFolders(Path(folder), read_only={"files": files}, cache=conversions)
         with sandboxes.open(room) as sandbox:
             _install(room.workspace / _PACKAGE.name)
-            fed = json.dumps([*map(asdict, orders)]).encode()
+            fed = json.dumps([*map(asdict, requests)]).encode()
             done = sandbox.run(_PROGRAM, stdin=fed, timeout=limits.DOCUMENT_SECONDS)
     if done.exceeded:
         return done.stdout.rpartition(b"\n")[0], f"it took more than the limit of {done.exceeded}"

@@ -8,7 +8,7 @@ import pytest
 from pytest_mka.analysis.tally import tally
 from pytest_mka.analysis.wsr import AttemptId
 from pytest_mka.common.text import one_line
-from pytest_mka.plugin.state import Pick, State, UnitId
+from pytest_mka.plugin.state import ItemRef, State, UnitId
 from pytest_mka.records.results import (
     AttemptSummary,
     Outcome,
@@ -23,10 +23,10 @@ _NOT_REACHED = unjudged("unfinished", "the run ended before it")
 OnFinished = Callable[[AttemptId, list[Verdict]], None]
 
 
-class Gatherer:
+class OutcomeCollector:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._outcomes: dict[Pick, Outcome] = {}
+        self._outcomes: dict[ItemRef, Outcome] = {}
         self._waiting: Counter[UnitId] = Counter()
         self._reused: Collection[AttemptId] = ()
         self._on_finished: OnFinished | None = None
@@ -38,25 +38,25 @@ class Gatherer:
     def expect(self, reused: Collection[AttemptId], on_finished: OnFinished) -> None:
         """An agent is about to work on the selection."""
         self._reused, self._on_finished = reused, on_finished
-        self._waiting = Counter(pick.unit for pick in self._state.picks.values())
+        self._waiting = Counter(ref.unit for ref in self._state.refs.values())
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        pick = self._state.picks.get(report.nodeid)
-        if pick is None or pick.criterion is None:
+        ref = self._state.refs.get(report.nodeid)
+        if ref is None or ref.criterion is None:
             return
         if sent := getattr(report, "mka_outcome", None):
-            self._outcomes[pick] = Outcome.model_validate(sent)
+            self._outcomes[ref] = Outcome.model_validate(sent)
         elif report.when == "setup" and not report.passed:
             why = one_line(report.longreprtext[-300:])
-            self._outcomes[pick] = unjudged("error" if report.failed else "skipped", why)
+            self._outcomes[ref] = unjudged("error" if report.failed else "skipped", why)
         elif report.when == "call" and report.failed:
             self.unsatisfied += 1
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        if (pick := self._state.picks.get(nodeid)) and self._on_finished:
-            self._waiting[pick.unit] -= 1
-            if self._waiting[pick.unit] == 0:
-                self._finish(pick.unit, self._on_finished)
+        if (ref := self._state.refs.get(nodeid)) and self._on_finished:
+            self._waiting[ref.unit] -= 1
+            if self._waiting[ref.unit] == 0:
+                self._finish(ref.unit, self._on_finished)
 
     def results(self) -> Results:
         state, is_live = self._state, self._on_finished is not None
@@ -88,7 +88,7 @@ class Gatherer:
         whole = self._state.units[unit]
         return self._verdicts.get(unit) or [
             Verdict.of(
-                whole.task, whole.repeat, c, self._outcomes.get(Pick(*unit, c.id), _NOT_REACHED)
+                whole.task, whole.repeat, c, self._outcomes.get(ItemRef(*unit, c.id), _NOT_REACHED)
             )
             for c in whole.criteria
         ]

@@ -18,7 +18,7 @@ _FREE = Spend(turns=0, seconds=0, tokens=Tokens(), cost_usd=0)
 
 
 @dataclass(frozen=True)
-class ReadyMade:
+class FolderAgent:
     """In the folder, answer.md is the final answer and all else is submitted."""
 
     name: str
@@ -55,21 +55,21 @@ class ReadyMade:
         return files
 
 
-def reference() -> ReadyMade:
-    return ReadyMade("reference", lambda task, _: task.reference_folder, _FREE, is_trusted=True)
+def reference() -> FolderAgent:
+    return FolderAgent("reference", lambda task, _: task.reference_folder, _FREE, is_trusted=True)
 
 
-def flawed() -> ReadyMade:
+def flawed() -> FolderAgent:
     """Each repeat is one twin."""
-    return ReadyMade(
+    return FolderAgent(
         "flawed", lambda task, repeat: read_twins(task)[repeat - 1].folder, _FREE, is_trusted=True
     )
 
 
-def submissions(root: Path) -> ReadyMade:
+def submissions(root: Path) -> FolderAgent:
     def folder_of(task: Task, _: int) -> Path:
         if task.id.startswith("/") or ".." in task.id.split("/"):
             raise FileError(task.file, f"the id {task.id!r} leads outside {root}. Change it.")
         return root / task.id
 
-    return ReadyMade("submissions", folder_of, Spend(), is_trusted=False)
+    return FolderAgent("submissions", folder_of, Spend(), is_trusted=False)

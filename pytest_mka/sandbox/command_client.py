@@ -1,4 +1,4 @@
-"""An isolated sandbox, from our end of the talk with its keeper."""
+"""An isolated sandbox, from our end of the talk with its command server."""
 
 import base64
 import json
@@ -14,24 +14,24 @@ from typing import IO, Any
 
 from pytest_mka.common import text
 from pytest_mka.sandbox import layout
-from pytest_mka.sandbox.base import Completed, Room, SandboxError
+from pytest_mka.sandbox.base import Completed, SandboxError, SandboxFolders
 from pytest_mka.sandbox.supervisor import Supervisor
 
 ANSWER_SECONDS = 120
 
-Fault = Callable[[str], SandboxError]
+MakeError = Callable[[str], SandboxError]
 """Makes the error, from what the launcher said."""
 
 
 @contextmanager
 def started(
     launcher: Sequence[str],
-    fault: Fault,
+    fault: MakeError,
     *,
     env: Mapping[str, str] | None = None,
     sweep: Callable[[], object] = lambda: None,
-) -> Iterator["Link"]:
-    """`launcher` runs the keeper. If it ends badly, `sweep` removes what it may have left."""
+) -> Iterator["CommandClient"]:
+    """`launcher` runs the server. If it ends badly, `sweep` removes what it may have left."""
     with tempfile.TemporaryFile() as complaints:
         try:
             # In its own session, Ctrl-C does not kill it before it has cleared up.
@@ -48,10 +48,10 @@ def started(
             raise fault(str(error)) from None
         with process:
             try:
-                link = Link(process, complaints, fault)
-                # The keeper says that it is ready as it says that a command has ended.
-                KeptCommand(link).settle()
-                yield link
+                client = CommandClient(process, complaints, fault)
+                # The command server says that it is ready as it says that a command has ended.
+                RemoteCommand(client).settle()
+                yield client
             finally:
                 with suppress(subprocess.TimeoutExpired):
                     process.communicate(timeout=30)
@@ -60,25 +60,31 @@ def started(
                     sweep()
 
 
-class KeptSandbox:
+class IsolatedSandbox:
     workspace = layout.WORKSPACE
     tmp = layout.TMP
     mka = layout.MKA
 
     def __init__(
-        self, link: "Link", room: Room, supervisor: Supervisor, variables: Mapping[str, str]
+        self,
+        client: "CommandClient",
+        room: SandboxFolders,
+        supervisor: Supervisor,
+        variables: Mapping[str, str],
     ) -> None:
         self.room = room
         self._supervisor = supervisor
-        self._start = partial(link.start, env=variables, cwd=str(self.workspace))
+        self._start = partial(client.start, env=variables, cwd=str(self.workspace))
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
         layout.unlock(self.room)
         return self._supervisor.run(partial(self._start, stdin=stdin), argv, timeout)
 
 
-class Link:
-    def __init__(self, process: "subprocess.Popen[bytes]", log: IO[bytes], fault: Fault) -> None:
+class CommandClient:
+    def __init__(
+        self, process: "subprocess.Popen[bytes]", log: IO[bytes], fault: MakeError
+    ) -> None:
         assert process.stdin and process.stdout
         self.fault = fault
         self.is_broken = False
@@ -88,9 +94,9 @@ class Link:
 
     def start(
         self, argv: Sequence[str], *, stdin: bytes, env: Mapping[str, str], cwd: str
-    ) -> "KeptCommand":
+    ) -> "RemoteCommand":
         self.send({"argv": argv, "stdin": base64.b64encode(stdin).decode(), "env": env, "cwd": cwd})
-        return KeptCommand(self)
+        return RemoteCommand(self)
 
     def send(self, request: Mapping[str, Any]) -> None:
         left = memoryview(f"{json.dumps(request)}\n".encode())
@@ -117,15 +123,15 @@ class Link:
         return self.fault(said or "the sandbox stopped while it was in use")
 
 
-class KeptCommand:
-    def __init__(self, link: Link) -> None:
+class RemoteCommand:
+    def __init__(self, client: CommandClient) -> None:
         self.stdout, self.stderr = bytearray(), bytearray()
-        self._link = link
+        self._client = client
         self._status: int | None = None
         self._usage = (0, 0)
 
     def wait(self, seconds: float) -> int | None:
-        for news in self._link.receive(seconds):
+        for news in self._client.receive(seconds):
             self.stdout += base64.b64decode(news.get("stdout", ""))
             self.stderr += base64.b64decode(news.get("stderr", ""))
             self._usage = news.get("usage", self._usage)
@@ -136,12 +142,12 @@ class KeptCommand:
         return self._usage
 
     def end(self) -> None:
-        if self._status is None and not self._link.is_broken:
-            self._link.send({})
+        if self._status is None and not self._client.is_broken:
+            self._client.send({})
             self.settle()
 
     def settle(self) -> None:
         deadline = time.monotonic() + ANSWER_SECONDS
         while self.wait(1) is None:
             if time.monotonic() > deadline:
-                raise self._link.fault(f"no answer in {text.duration(ANSWER_SECONDS)}")
+                raise self._client.fault(f"no answer in {text.duration(ANSWER_SECONDS)}")

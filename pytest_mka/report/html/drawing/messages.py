@@ -1,4 +1,4 @@
-"""What crosses the sandbox's wall: an order goes in, and drawn files come out."""
+"""What crosses the sandbox's wall: a request goes in, and drawn files come out."""
 
 from dataclasses import dataclass, field
 
@@ -17,7 +17,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Order:
+class RenderRequest:
     name: str
     pages: int
     """How many to draw from the start. Cited pages come on top of these."""

@@ -11,7 +11,7 @@ from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.spend import Tokens
 
 
-class ModelFault(MkaError):
+class ModelError(MkaError):
     """The provider rejected this request. Other attempts may still succeed."""
 
     def __init__(self, message: str, tokens: Tokens | None = None) -> None:
@@ -20,21 +20,21 @@ class ModelFault(MkaError):
         """What the provider said that it used all the same."""
 
 
-class TransientFault(ModelFault):
+class TransientError(ModelError):
     """The same request may succeed later."""
 
     retry_after: float | None = None
 
 
-class Outage(ModelFault):
+class Outage(ModelError):
     """Transient faults outlasted our patience."""
 
 
-class ContextOverflow(ModelFault):
+class ContextOverflow(ModelError):
     """The request has too many tokens, images or bytes."""
 
 
-class FatalFault(ModelFault, RunStopped):
+class FatalError(ModelError, RunStopped):
     """No request to this model can succeed until the user acts."""
 
 
@@ -71,34 +71,34 @@ _OVERFLOW = _any_of(
 _REJECTED = _any_of("invalid_request", "invalid_prompt", "invalid_image")
 
 
-def fault_from_sdk(spec: ModelSpec, error: Any, tokens: Tokens | None = None) -> ModelFault:
+def error_from_sdk(spec: ModelSpec, error: Any, tokens: Tokens | None = None) -> ModelError:
     """Both SDKs' errors have a body, and those with a response have a status and headers."""
     cause = f" ({error.__cause__})" if error.__cause__ else ""
     said = str(error.body) if error.body else f"{error}{cause}"
     fault = classify(spec, getattr(error, "status_code", None), said, tokens)
-    if isinstance(fault, TransientFault) and hasattr(error, "response"):
+    if isinstance(fault, TransientError) and hasattr(error, "response"):
         fault.retry_after = _seconds(error.response.headers.get("retry-after", ""))
     return fault
 
 
 def classify(
     spec: ModelSpec, status: int | None, said: str, tokens: Tokens | None = None
-) -> ModelFault:
+) -> ModelError:
     """Errors in mid-stream have no status, or 200, so their words count too."""
     status = None if status == 200 else status
     heading = f"{spec.id} at {spec.endpoint}" + (f" answered {status}" if status else " failed")
     message = f"{heading}: {one_line(spec.redact(said), 600)}"
-    if cure := _cure(spec, status, said):
-        return FatalFault(f"{message}. {cure}", tokens)
+    if hint := _hint(spec, status, said):
+        return FatalError(f"{message}. {hint}", tokens)
     if status == 413 or _OVERFLOW.search(said):
         return ContextOverflow(message, tokens)
     if status is None:
-        return (ModelFault if _REJECTED.search(said) else TransientFault)(message, tokens)
+        return (ModelError if _REJECTED.search(said) else TransientError)(message, tokens)
     is_transient = status in (408, 409, 429) or status >= 500
-    return (TransientFault if is_transient else ModelFault)(message, tokens)
+    return (TransientError if is_transient else ModelError)(message, tokens)
 
 
-def _cure(spec: ModelSpec, status: int | None, said: str) -> str | None:
+def _hint(spec: ModelSpec, status: int | None, said: str) -> str | None:
     if status == 402 or _NO_MONEY.search(said):
         return "Add credit or raise the account's limit."
     if status in (401, 403) or _BAD_KEY.search(said):

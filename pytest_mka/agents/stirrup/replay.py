@@ -18,7 +18,7 @@ NO_SUMMARY = "Stirrup asked for a summary, and the reply held none."
 _Kind = TypeVar("_Kind", bound=Entry)
 
 
-class Tape:
+class Replay:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         # Other asides are requests that our client tried again, which Stirrup never saw.
@@ -39,7 +39,7 @@ class Tape:
             return entry
         raise MkaError(f"Stirrup does not repeat the steps in this transcript. {RESTORE}")
 
-    def replay(self, *kinds: type[_Kind]) -> _Kind | None:
+    def take(self, *kinds: type[_Kind]) -> _Kind | None:
         if entry := self.peek(*kinds):
             self._stored.popleft()
         return entry

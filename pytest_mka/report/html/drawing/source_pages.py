@@ -15,7 +15,7 @@ from pytest_mka.documents.selection import WHOLE
 from pytest_mka.documents.workbooks.grid import Area, column_letters
 from pytest_mka.documents.workbooks.plan import View
 from pytest_mka.documents.workbooks.workbook import Workbook
-from pytest_mka.report.html.drawing.orders import Box
+from pytest_mka.report.html.drawing.messages import Box
 from pytest_mka.report.html.drawing.reading import Reading, read_picture, read_text_layer
 
 _PIXELS = 1700
@@ -25,7 +25,7 @@ _SCREENS, _SCREENS_A_SHEET = 40, 3
 
 
 @dataclass
-class Leaf:
+class SourcePage:
     label: str
     number: str | None
     """As a grader would cite it."""
@@ -79,20 +79,22 @@ class Leaf:
         return headings
 
 
-def leaves_of(document: Document, cited: Iterable[View]) -> list[Leaf]:
+def source_pages(document: Document, cited: Iterable[View]) -> list[SourcePage]:
     """A workbook is shown as on a screen, where cells can be marked, and then as it prints."""
     noun = document.page_noun.capitalize()
     if isinstance(document, Workbook):
         printed = document.converted("pages.pdf")
         screens = list(_screens(document, list(cited)))
-        return screens + (_pdf_leaves(printed, "Printed page") if printed.exists() else [])
+        return screens + (_pdf_pages(printed, "Printed page") if printed.exists() else [])
     if isinstance(document, Converted):
-        return _pdf_leaves(document.converted("pages.pdf"), noun)
+        return _pdf_pages(document.converted("pages.pdf"), noun)
     count = document.drawable_pages()
     if document.format.family == "pdf":
-        return _pdf_leaves(document.path, noun)
+        return _pdf_pages(document.path, noun)
     return [
-        Leaf(f"Page {n} of {count}" if count > 1 else "", str(n), partial(_picture, document, n))
+        SourcePage(
+            f"Page {n} of {count}" if count > 1 else "", str(n), partial(_picture, document, n)
+        )
         for n in range(1, count + 1)
     ]
 
@@ -101,29 +103,31 @@ def _picture(document: Document, number: int) -> Image.Image:
     return document.draw(number, WHOLE).image
 
 
-def _pdf_leaves(path: Path, noun: str) -> list[Leaf]:
+def _pdf_pages(path: Path, noun: str) -> list[SourcePage]:
     pdf = pages.open_pdf(path)
     return [
-        _pdf_leaf(f"{noun} {n + 1} of {len(pdf)}", str(n + 1), partial(pdf.load_page, n))
+        _pdf_page(f"{noun} {n + 1} of {len(pdf)}", str(n + 1), partial(pdf.load_page, n))
         for n in range(len(pdf))
     ]
 
 
-def _pdf_leaf(
+def _pdf_page(
     label: str, number: str | None, load: Callable[[], pymupdf.Page], view: View | None = None
-) -> Leaf:
-    return Leaf(label, number, lambda: pages.rasterize(load(), WHOLE, _PIXELS, _ZOOM), load, view)
+) -> SourcePage:
+    return SourcePage(
+        label, number, lambda: pages.rasterize(load(), WHOLE, _PIXELS, _ZOOM), load, view
+    )
 
 
-def page_total(document: Document, leaves: list[Leaf]) -> int:
-    """A large workbook has more screens than become leaves."""
+def page_total(document: Document, sources: list[SourcePage]) -> int:
+    """A large workbook has more screens than are drawn."""
     if not isinstance(document, Workbook):
-        return len(leaves)
+        return len(sources)
     screens = sum(len(sheet.screens) for sheet in document.plan.sheets)
-    return screens + sum(leaf.view is None for leaf in leaves)
+    return screens + sum(source.view is None for source in sources)
 
 
-def _screens(book: Workbook, cited: list[View]) -> Iterator[Leaf]:
+def _screens(book: Workbook, cited: list[View]) -> Iterator[SourcePage]:
     def is_cited(view: View) -> bool:
         areas = (each.cells for each in cited if each.sheet == view.sheet)
         return any(area and view.cells and view.cells.holds(area[:2]) for area in areas)
@@ -134,4 +138,4 @@ def _screens(book: Workbook, cited: list[View]) -> Iterator[Leaf]:
     for view, path in zip(views, book.range_pdfs(views), strict=True):
         sheet = book.plan.sheets[view.sheet]
         label = f"Sheet {sheet.name}{'' if sheet.visible else ' (hidden)'}, {view.cells}"
-        yield _pdf_leaf(label, None, partial(pages.open_converted(path).load_page, 0), view)
+        yield _pdf_page(label, None, partial(pages.open_converted(path).load_page, 0), view)
