@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pytest_mka.agents.own import Answer, Assignment
-    from pytest_mka.common.errors import MkaError
+    from pytest_mka.common.errors import MkaError, OptionError, SetupError, TaskError
+    from pytest_mka.evaluation.evaluate import evaluate
+    from pytest_mka.evaluation.grade import Graded, agrade, grade
+    from pytest_mka.evaluation.lookup import read_run
     from pytest_mka.grading.submission import Cell, Submission, SubmittedFile
     from pytest_mka.models.errors import TransientError
     from pytest_mka.models.messages import Reply, Request, ToolCall
+    from pytest_mka.records.results import Results
     from pytest_mka.records.spend import Tokens
     from pytest_mka.sandbox.base import Completed, SandboxFolders
     from pytest_mka.store.labels import read_labels
-    from pytest_mka.store.lookup import read_run
 
     Room, TransientFault = SandboxFolders, TransientError
 
@@ -25,31 +28,42 @@ __all__ = [
     "Assignment",
     "Cell",
     "Completed",
+    "Graded",
     "MkaError",
+    "OptionError",
     "Reply",
     "Request",
+    "Results",
     "Room",
     "SandboxFolders",
+    "SetupError",
     "Submission",
     "SubmittedFile",
+    "TaskError",
     "Tokens",
     "ToolCall",
     "TransientError",
     "TransientFault",
+    "agrade",
+    "evaluate",
+    "grade",
     "read_labels",
     "read_run",
 ]
 
 _HOMES = {
     "agents.own": ("Answer", "Assignment"),
-    "common.errors": ("MkaError",),
+    "common.errors": ("MkaError", "OptionError", "SetupError", "TaskError"),
+    "evaluation.evaluate": ("evaluate",),
+    "evaluation.grade": ("Graded", "agrade", "grade"),
+    "records.results": ("Results",),
     "grading.submission": ("Cell", "Submission", "SubmittedFile"),
     "models.errors": ("TransientError",),
     "models.messages": ("Reply", "Request", "ToolCall"),
     "sandbox.base": ("Completed", "SandboxFolders"),
     "records.spend": ("Tokens",),
     "store.labels": ("read_labels",),
-    "store.lookup": ("read_run",),
+    "evaluation.lookup": ("read_run",),
 }
 _FORMER_NAMES = {"Room": "SandboxFolders", "TransientFault": "TransientError"}
 

@@ -1,13 +1,16 @@
 """Our own agent: a model with a shell and an image viewer, in a sandbox."""
 
 import json
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.finish import FINISH, deliverables, finish
-from pytest_mka.agents.workplace import agents_room, as_left
+from pytest_mka.agents.workplace import agents_room, as_left, run_name
 from pytest_mka.common import text
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Conversation, LoopLimits
@@ -16,25 +19,32 @@ from pytest_mka.loop.shell import SHELL, shell
 from pytest_mka.loop.tool import Tool
 from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
+from pytest_mka.models.spec import ModelSpec
 from pytest_mka.sandbox.base import Sandbox, SandboxKind
-from pytest_mka.sandbox.inventory import FONTS, take_inventory
+from pytest_mka.sandbox.inventory import FONTS, Inventory, take_inventory
 from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.store.keys import VERSION, Identity
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.tasks.task import Task
 
 _SYSTEM = Path(__file__).with_name("builtin.md.j2")
 
 
-@dataclass(frozen=True)
-class BuiltinAgent:
+@dataclass
+class BuiltinAgent(Agent):
     client: Client
     sandboxes: SandboxKind
     loop_limits: LoopLimits
     vision: bool
     extra_tools: Sequence[FunctionTool] = ()
+    traits = Traits()
 
-    @property
-    def identity(self) -> Mapping[str, Any]:
+    def __post_init__(self) -> None:
+        self._inventory: Inventory | None = None
+        self._looking = threading.Lock()
+
+    @cached_property
+    def identity(self) -> Identity:
         tools = [SHELL, VIEW_IMAGE, FINISH] if self.vision else [SHELL, FINISH]
         return {
             "name": "builtin",
@@ -43,13 +53,24 @@ class BuiltinAgent:
             + [f"{t.name}@{t.digest}" for t in self.extra_tools],
             "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
-            "instructions": text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
+            VERSION: text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
         }
 
-    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
-        return {}
+    @property
+    def run_name(self) -> str:
+        return run_name(self.model, vision=self.vision)
 
-    def work(self, task: Task, folder: AttemptFolder) -> Work:
+    @property
+    def model(self) -> ModelSpec:
+        return self.client.spec
+
+    def inventory(self, sandbox: Sandbox) -> Inventory:
+        """It takes a second to find, and is the same in every attempt."""
+        with self._looking:
+            self._inventory = self._inventory or take_inventory(sandbox)
+            return self._inventory
+
+    def run(self, task: Task, folder: AttemptFolder) -> Work:
         transcript = folder.transcript()
         with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
             job = _Job(self, task, sandbox, transcript)
@@ -90,7 +111,7 @@ class _Job:
             memory=text.size(resources.memory),
             processes=resources.processes,
             disk=text.size(resources.disk),
-            inventory=take_inventory(self._sandbox),
+            inventory=agent.inventory(self._sandbox),
             stands_for=FONTS,
         )
         paths = [f"input/{name}" for name in self._sandbox.room.read_only["input"]]

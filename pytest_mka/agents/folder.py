@@ -1,75 +1,140 @@
 """Hand in work that exists already: a reference, its flawed twins, or work made elsewhere."""
 
-from collections.abc import Callable, Mapping
+import hashlib
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.common import limits, text
 from pytest_mka.common.errors import FileError
 from pytest_mka.common.folders import authors_files, digests, refuse_placeholders
 from pytest_mka.common.user_files import decode
 from pytest_mka.records.spend import Spend, Tokens
 from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.store.keys import Identity
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.twins import read_twins
 
-_FREE = Spend(turns=0, seconds=0, tokens=Tokens(), cost_usd=0)
+_ANSWER = "answer.md"
 
 
-@dataclass(frozen=True)
-class FolderAgent:
+class FolderAgent(Agent):
     """In the folder, answer.md is the final answer and all else is submitted."""
 
     name: str
-    folder_of: Callable[[Task, int], Path]
-    spend: Spend
-    is_trusted: bool
+    traits = Traits(paid=False, sandboxed=False)
+    spend = Spend(turns=0, seconds=0, tokens=Tokens(), cost_usd=0)
+
+    @abstractmethod
+    def files(self, task: Task, repeat: int) -> dict[str, Path]: ...
 
     @property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> Identity:
         return {"name": self.name}
 
-    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
+    @property
+    def run_name(self) -> str:
+        return self.name
+
+    def extra_inputs(self, task: Task, repeat: int) -> Mapping[str, Any]:
         try:
-            return {self.name: digests(self._files(task, repeat))}
+            return {self.name: digests(self.files(task, repeat))}
         except FileError:
-            # `work` says so, on this task's own criteria.
+            # `run` says so, on this task's own criteria.
             return {self.name: None}
 
-    def work(self, task: Task, folder: AttemptFolder) -> Work:
-        files = self._files(task, folder.repeat)
-        answer = files.pop("answer.md", None)
+    def run(self, task: Task, folder: AttemptFolder) -> Work:
+        return self.work(task, folder.repeat)
+
+    def work(self, task: Task, repeat: int) -> Work:
+        files = self.files(task, repeat)
+        answer = files.pop(_ANSWER, None)
         return Work(decode(answer) if answer else "", files, "finished", self.spend)
 
-    def _files(self, task: Task, repeat: int) -> dict[str, Path]:
-        source = self.folder_of(task, repeat)
-        files = authors_files(source, follow_links=self.is_trusted)
-        if not source.is_dir() or (self.is_trusted and not files):
-            raise FileError(source, "there is no work to submit. Put the deliverable there.")
-        size = sum(path.stat().st_size for path in files.values())
-        if len(files) > limits.SUBMISSION_FILES or size > limits.SUBMISSION_BYTES:
-            most = f"{limits.SUBMISSION_FILES:,} files or {text.size(limits.SUBMISSION_BYTES)}"
-            raise FileError(source, f"it holds more than {most}. Leave only the deliverables.")
-        refuse_placeholders(files)
+
+class Reference(FolderAgent):
+    name = "reference"
+
+    def files(self, task: Task, repeat: int) -> dict[str, Path]:
+        return _deliverables(task.reference_folder, is_trusted=True)
+
+
+class Flawed(FolderAgent):
+    """Each repeat is one twin."""
+
+    name = "flawed"
+
+    def repeats(self, task: Task, requested: int) -> int:
+        return len(read_twins(task))
+
+    def planted_faults(self, task: Task, repeat: int) -> Collection[str]:
+        return read_twins(task)[repeat - 1].fails
+
+    def files(self, task: Task, repeat: int) -> dict[str, Path]:
+        return _deliverables(read_twins(task)[repeat - 1].folder, is_trusted=True)
+
+
+@dataclass
+class Submissions(FolderAgent):
+    """Work made elsewhere, in a folder for each task."""
+
+    root: Path
+    name = "submissions"
+    spend = Spend()
+
+    @property
+    def run_name(self) -> str:
+        return text.slug(f"{self.name}-{self.root.name}")
+
+    def files(self, task: Task, repeat: int) -> dict[str, Path]:
+        if task.id.startswith("/") or ".." in task.id.split("/"):
+            raise FileError(task.file, f"the id {task.id!r} leads outside {self.root}. Change it.")
+        return _deliverables(self.root / task.id, is_trusted=False)
+
+
+@dataclass
+class OneSubmission(FolderAgent):
+    """Work made elsewhere for one task. It has the keys that it would have among `Submissions`."""
+
+    folder: Path | None
+    answer: str | None
+    """In place of answer.md."""
+    name = Submissions.name
+    spend = Submissions.spend
+
+    def files(self, task: Task, repeat: int) -> dict[str, Path]:
+        return _deliverables(self.folder, is_trusted=False) if self.folder else {}
+
+    def extra_inputs(self, task: Task, repeat: int) -> Mapping[str, Any]:
+        if self.answer is None:
+            return super().extra_inputs(task, repeat)
+        files = digests(self._beside_the_answer(task))
+        name = f"./{_ANSWER}" if _ANSWER in files else _ANSWER
+        return {self.name: files | {name: hashlib.sha256(self.answer.encode()).hexdigest()}}
+
+    def work(self, task: Task, repeat: int) -> Work:
+        if self.answer is None:
+            return super().work(task, repeat)
+        return Work(self.answer, self._beside_the_answer(task), "finished", self.spend)
+
+    def _beside_the_answer(self, task: Task) -> dict[str, Path]:
+        """An answer.md that says something else is a deliverable like any other."""
+        files = self.files(task, 1)
+        if _ANSWER in files and files[_ANSWER].read_bytes() == (self.answer or "").encode():
+            del files[_ANSWER]
         return files
 
 
-def reference() -> FolderAgent:
-    return FolderAgent("reference", lambda task, _: task.reference_folder, _FREE, is_trusted=True)
-
-
-def flawed() -> FolderAgent:
-    """Each repeat is one twin."""
-    return FolderAgent(
-        "flawed", lambda task, repeat: read_twins(task)[repeat - 1].folder, _FREE, is_trusted=True
-    )
-
-
-def submissions(root: Path) -> FolderAgent:
-    def folder_of(task: Task, _: int) -> Path:
-        if task.id.startswith("/") or ".." in task.id.split("/"):
-            raise FileError(task.file, f"the id {task.id!r} leads outside {root}. Change it.")
-        return root / task.id
-
-    return FolderAgent("submissions", folder_of, Spend(), is_trusted=False)
+def _deliverables(source: Path, *, is_trusted: bool) -> dict[str, Path]:
+    files = authors_files(source, follow_links=is_trusted)
+    if not source.is_dir() or (is_trusted and not files):
+        raise FileError(source, "there is no work to submit. Put the deliverable there.")
+    size = sum(path.stat().st_size for path in files.values())
+    if len(files) > limits.SUBMISSION_FILES or size > limits.SUBMISSION_BYTES:
+        most = f"{limits.SUBMISSION_FILES:,} files or {text.size(limits.SUBMISSION_BYTES)}"
+        raise FileError(source, f"it holds more than {most}. Leave only the deliverables.")
+    refuse_placeholders(files)
+    return files

@@ -2,19 +2,22 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.finish import plain_files
 from pytest_mka.common.errors import MkaError, writing
 from pytest_mka.common.folders import authors_files, copy_files, remove_folder
+from pytest_mka.common.text import slug
 from pytest_mka.models.client import Meter
+from pytest_mka.records.finding import Finding
 from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox.base import BadPath
 from pytest_mka.store.attempt import AttemptFolder, Work
+from pytest_mka.store.keys import Identity
 from pytest_mka.tasks.task import Task
 
 
@@ -54,30 +57,36 @@ class Answer:
 AgentFunction = Callable[[Assignment], str | Answer | None]
 
 
-@dataclass(frozen=True)
-class OwnAgent:
+@dataclass
+class OwnAgent(Agent):
     name: str
     function: AgentFunction
-    model: str | None
+    model_as_typed: str | None
     timeout: float
     meter: Meter
+    traits = Traits(metered=False, sandboxed=False, reusable=False)
 
     @property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> Identity:
         return {
             "name": self.name,
-            "model_as_typed": self.model,
+            "model_as_typed": self.model_as_typed,
             "limits": {"seconds": self.timeout},
         }
 
-    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
-        return {}
+    @property
+    def run_name(self) -> str:
+        return slug(self.name.partition(":")[0])
 
-    def work(self, task: Task, folder: AttemptFolder) -> Work:
+    def preflight(self) -> Iterator[Finding]:
+        reach = "it runs outside the sandbox, with your files, keys and network"
+        yield Finding("warning", "your own agent", reach)
+
+    def run(self, task: Task, folder: AttemptFolder) -> Work:
         self.meter.approve()
         # Away from the project, where an agent that looks around would find the rubric.
         place = Path(tempfile.mkdtemp(prefix="mka-"))
-        assignment = Assignment(task.id, task.prompt, place, self.model, self.timeout)
+        assignment = Assignment(task.id, task.prompt, place, self.model_as_typed, self.timeout)
         kept = folder.room / "output"
         try:
             with writing(place):

@@ -13,7 +13,7 @@ from pytest_mka.analysis.wsr import (
     unscored_attempts,
 )
 from pytest_mka.common import text
-from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.errors import OptionError, suggest
 from pytest_mka.records.results import Verdict
 
 _PASS_RATE = "regression-pass-rate"
@@ -43,17 +43,17 @@ class Gate:
     def parse(cls, typed: str) -> Self:
         metric, equals, number = (part.strip() for part in typed.partition("="))
         if not equals:
-            raise SettingsError(f"{typed!r} is not METRIC=PERCENT. An example: regression=95.")
+            raise OptionError(f"{typed!r} is not METRIC=PERCENT. An example: regression=95.")
         if metric not in _SCOPES:
-            raise SettingsError(f"{metric!r} is not a metric. {suggest(metric, _SCOPES)}")
+            raise OptionError(f"{metric!r} is not a metric. {suggest(metric, _SCOPES)}")
         try:
             percent = float(number.removesuffix("%"))
         except ValueError:
             percent = math.nan
         if not 0 <= percent <= 100:
-            raise SettingsError(f"{number!r} is not a percentage. Give a number from 0 to 100.")
+            raise OptionError(f"{number!r} is not a percentage. Give a number from 0 to 100.")
         if 0 < percent <= 1 and not number.endswith("%"):
-            raise SettingsError(
+            raise OptionError(
                 f"{typed} means {percent:g} percent. Did you mean {metric}={percent * 100:g}? "
                 f"If not, write {metric}={number}%."
             )

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import TypeVar
 
-from pytest_mka.analysis.wsr import AttemptId
 from pytest_mka.common.text import digest
 from pytest_mka.records.labels import ItemId
-from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.results import AttemptId, Results, Verdict
 
 _Item = TypeVar("_Item")
 

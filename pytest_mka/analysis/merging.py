@@ -28,7 +28,11 @@ def merge(shards: Mapping[str, Results], run: str | None = None) -> Results:
         tasks.values(),
         first.settings,
     )
-    return merged.model_copy(update={"options": first.options})
+    about = {"options": first.options, "date": max(shard.date or "" for shard in parts) or None}
+    for name in ("version", "commit"):
+        is_shared = all(getattr(shard, name) == getattr(first, name) for shard in parts)
+        about[name] = getattr(first, name) if is_shared else None
+    return merged.model_copy(update=about)
 
 
 def _require_alike(shards: Mapping[str, Results]) -> None:

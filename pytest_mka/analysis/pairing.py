@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from pytest_mka.analysis.intervals import Families, families, in_units
+from pytest_mka.analysis.versions import grader_versions, unversioned
 from pytest_mka.analysis.wsr import METRICS, Metric, scored_attempts, task_wsrs
 from pytest_mka.common import text
 from pytest_mka.records.results import Results, Verdict
@@ -38,6 +39,7 @@ class Side:
         for (task, _), judged in scored_attempts(results.verdicts).items():
             self.verdicts.setdefault(task, []).extend(judged)
         self.tasks = set(self.verdicts)
+        self.versions = set(grader_versions(results))
         self.rubrics = {
             task: {v.criterion: Terms(v.digest, v.weight, v.split) for v in verdicts}
             for task, verdicts in self.verdicts.items()
@@ -105,9 +107,11 @@ class Pairing:
             yield f"the tasks differ ({len(self.tasks):,} shared, {', '.join(only)})"
         yield from self._rubric_mismatches()
         for name, message in _SETTINGS.items():
-            ours, theirs = setting(a.results, name), setting(b.results, name)
+            ours, theirs = (unversioned(setting(side.results, name)) for side in (a, b))
             if None not in (ours, theirs) and ours != theirs:
                 yield message
+        if a.versions and b.versions and a.versions != b.versions:
+            yield "the grader's version differs"
 
     def _rubric_mismatches(self) -> Iterator[str]:
         left_out = relabelled = 0

@@ -11,6 +11,7 @@ from pytest_mka.analysis.intervals import Families, families
 from pytest_mka.analysis.kappa import KappaStats, among, between_two, kappa_stats
 from pytest_mka.analysis.labels import is_graded, item_keys, item_of, work_marks
 from pytest_mka.analysis.pairing import asks_the_same, setting
+from pytest_mka.analysis.versions import unversioned
 from pytest_mka.common import text
 from pytest_mka.common.errors import MkaError
 from pytest_mka.records.labels import ItemId, Label
@@ -108,7 +109,7 @@ def agreement(results: Results, labels: Iterable[Label]) -> Agreement:
 
 def grader_agreement(results: Results, other: Results) -> Agreement:
     """With the other grader in the raters' place, on what both models judged of the same work."""
-    agents = setting(results, "agent"), setting(other, "agent")
+    agents = [unversioned(setting(each, "agent")) for each in (results, other)]
     if None not in agents and agents[0] != agents[1]:
         raise NotComparable(
             f"{results.run} and {other.run} are the work of different agents. Grade one run again "

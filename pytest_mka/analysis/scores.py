@@ -8,6 +8,7 @@ from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
 from pytest_mka.analysis.repeats import Reliability, reliability
 from pytest_mka.analysis.tally import tally
+from pytest_mka.analysis.versions import version_notes
 from pytest_mka.analysis.wsr import (
     METRICS,
     Metric,
@@ -49,6 +50,8 @@ class Score(Record):
     by: dict[str, list[Group]]
     """Those of domain, occupation, tag and deliverable that the results record."""
     reliability: Reliability | None
+    notes: tuple[str, ...] = ()
+    """On verdicts and attempts from other versions."""
 
 
 def score(results: Results) -> Score:
@@ -67,6 +70,7 @@ def score(results: Results) -> Score:
         effort=mean_effort(results),
         by={name: found for name, found in groups.items() if any(g.name for g in found)},
         reliability=reliability(results),
+        notes=tuple(version_notes(results)),
     )
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from pytest_mka.analysis.history import CriterionId, History, histories
 from pytest_mka.analysis.pairing import setting
+from pytest_mka.analysis.versions import grader_versions, unversioned
 from pytest_mka.analysis.wsr import wsr
 from pytest_mka.common import text
 from pytest_mka.common.errors import MkaError
@@ -54,8 +55,10 @@ def panel_notes(panel: Sequence[Results]) -> list[str]:
     if single := [results.run for results in panel if len(_repeats(results)) < 3]:
         notes.append(f"with fewer than 3 repeats, luck decides more: {', '.join(single)}.")
     graders = [grader for results in panel if (grader := setting(results, "grader"))]
-    if any(grader != graders[0] for grader in graders):
+    if any(unversioned(grader) != unversioned(graders[0]) for grader in graders):
         notes.append("the runs had different graders.")
+    elif len({version for results in panel for version in grader_versions(results)}) > 1:
+        notes.append("the runs had different versions of the grader.")
     return notes
 
 

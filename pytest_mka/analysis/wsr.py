@@ -6,13 +6,10 @@ from math import fsum
 from statistics import fmean
 from typing import Literal
 
-from pytest_mka.records.results import Verdict, Wsr
+from pytest_mka.records.results import AttemptId, Verdict, Wsr
 
 Metric = Literal["climb", "regression", "overall"]
 METRICS: tuple[Metric, ...] = ("climb", "regression", "overall")
-
-AttemptId = tuple[str, int]
-"""Task and repeat."""
 
 
 def unscored_attempts(verdicts: Iterable[Verdict]) -> set[AttemptId]:

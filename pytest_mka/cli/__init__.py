@@ -9,6 +9,7 @@ from importlib import import_module
 
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.text import printable
+from pytest_mka.common.version import version
 from pytest_mka.documents import commands as documents
 from pytest_mka.documents.errors import DocumentError
 
@@ -30,8 +31,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return getattr(error, "exit_status", 2)
 
 
+class _Version(argparse.Action):
+    """argparse's own action would have every command look the version up."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(f"pytest-mka {version()}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mka", description="Tools around pytest-mka.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version, and exit")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(__path__, f"{__name__}."):
         if add_command := getattr(import_module(found.name), "add_command", None):

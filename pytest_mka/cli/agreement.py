@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _DISAGREEMENTS = 30
@@ -36,7 +36,7 @@ def _run(args: argparse.Namespace) -> int:
     elif len(paths) == 1:
         found = grader_agreement(*analysing.read_runs([args.name, *args.labels], args.store, None))
     else:
-        raise SettingsError("name files of labels (.xlsx or .csv), or else one other run.")
+        raise OptionError("name files of labels (.xlsx or .csv), or else one other run.")
     return analysing.show(args, found.model_dump(), agreement_lines(found, args.limit))
 
 

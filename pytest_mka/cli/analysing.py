@@ -1,16 +1,17 @@
 """What the analysis commands share: their options, their runs and their output."""
 
 import argparse
+import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pytest_mka.common import text
 from pytest_mka.common.errors import FileError
-from pytest_mka.memory import without_collector
 
 if TYPE_CHECKING:
     from pytest_mka.records.results import Results
@@ -33,8 +34,20 @@ def add_analysis(
         "or mka-results",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with every list in full")
-    parser.set_defaults(run=without_collector()(run))
+    parser.set_defaults(run=_without_collector()(run))
     return parser
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """It would search the rows of a large run for garbage again and again, for seconds in all."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def add_all_option(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
@@ -56,7 +69,7 @@ def add_splits_option(parser: argparse.ArgumentParser) -> None:
 
 def read_runs(arguments: Sequence[str], store: Path | None, splits: Path | None) -> "list[Results]":
     from pytest_mka.analysis.split import resplit
-    from pytest_mka.store.lookup import find_runs
+    from pytest_mka.evaluation.lookup import find_runs
     from pytest_mka.store.splits import read_splits
 
     split_file = read_splits(splits) if splits else None
@@ -76,7 +89,7 @@ def read_runs(arguments: Sequence[str], store: Path | None, splits: Path | None)
 
 def refuse_replacing_results(path: Path) -> None:
     """One mistake in the order of the arguments must not cost a run's results."""
-    from pytest_mka.store.lookup import read_results
+    from pytest_mka.store.results_file import read_results
 
     if path.is_dir():
         raise FileError(path, "this is a folder. Name a file.")

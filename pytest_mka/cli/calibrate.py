@@ -46,7 +46,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _grade(args: argparse.Namespace, agent: str, marks: str) -> "Results":
-    from pytest_mka.store.lookup import read_results
+    from pytest_mka.store.results_file import read_results
 
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "results.json")

@@ -14,6 +14,6 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
 
 
 def _run(args: argparse.Namespace) -> int:
-    from pytest_mka.plugin.doctor import main
+    from pytest_mka.plugin import main
 
-    return main(args.pytest_options)
+    return main(["--mka-doctor", "--capture=no", *args.pytest_options])

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 from pytest_mka.common.text import count, printable
 
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ def _run(args: argparse.Namespace) -> int:
 def _refuse_contradictions(args: argparse.Namespace) -> None:
     derives = args.seed is not None or args.variants is not None
     if args.in_place and (derives or args.build_seed is not None):
-        raise SettingsError("--in-place always builds seed 1. For other seeds, use --out.")
+        raise OptionError("--in-place always builds seed 1. For other seeds, use --out.")
     if derives and args.build_seed is not None:
-        raise SettingsError("--build-seed builds one variant. Leave out --seed and --variants.")
+        raise OptionError("--build-seed builds one variant. Leave out --seed and --variants.")
 
 
 def _plan(args: argparse.Namespace, builders: "Sequence[Builder]") -> "Sequence[Job]":

@@ -34,8 +34,8 @@ def _count(typed: str) -> int:
 
 def _run(args: argparse.Namespace) -> int:
     from pytest_mka.analysis.labels import is_graded, sample_verdicts
+    from pytest_mka.evaluation.lookup import find_run
     from pytest_mka.report.review import files_folder, write_review
-    from pytest_mka.store.lookup import find_run
 
     run = find_run(args.name, args.store)
     judged = [verdict for verdict in run.results.verdicts if verdict.met is not None]

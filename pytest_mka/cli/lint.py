@@ -30,7 +30,8 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
 
 
 def _run(args: argparse.Namespace) -> int:
-    from pytest_mka.authoring.lint import find_task_files, lint
+    from pytest_mka.authoring.lint import lint
+    from pytest_mka.tasks.finder import find_task_files
 
     named = (file for folder in args.folders for file in find_task_files(folder))
     files = list({file.resolve(): file for file in named}.values())

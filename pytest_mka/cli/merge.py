@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 
 
 def add_command(commands: analysing.Commands) -> None:
@@ -30,16 +30,16 @@ def _run(args: argparse.Namespace) -> int:
     from pytest_mka.analysis.gates import Gate
     from pytest_mka.analysis.gating import apply_gates
     from pytest_mka.analysis.merging import merge
+    from pytest_mka.evaluation.lookup import find_run, read_baseline
     from pytest_mka.report.markdown_file import write_markdown
     from pytest_mka.report.summary import score_lines
     from pytest_mka.store.files import write_record
-    from pytest_mka.store.lookup import find_run, read_results
 
     gates = [Gate.parse(typed) for typed in args.fail_under]
-    baseline = read_results(args.baseline) if args.baseline else None
+    baseline = read_baseline(args.baseline) if args.baseline else None
     shards = {name: find_run(name, args.store) for name in args.names}
     if args.out.resolve() in {shard.path.resolve() for shard in shards.values()}:
-        raise SettingsError(f"{args.out} is one of the shards. Name another file with --out.")
+        raise OptionError(f"{args.out} is one of the shards. Name another file with --out.")
     merged = merge({name: shard.results for name, shard in shards.items()}, args.name)
     merged, verdicts = apply_gates(merged, gates, baseline)
     write_record(args.out, merged)

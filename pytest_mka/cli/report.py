@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.errors import OptionError, suggest
 from pytest_mka.common.text import printable
 
 
@@ -35,20 +35,20 @@ def add_command(commands: analysing.Commands) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
+    from pytest_mka.evaluation.lookup import find_runs
     from pytest_mka.report.html import write_report
     from pytest_mka.sandbox import kinds
     from pytest_mka.sandbox.base import Resources
-    from pytest_mka.store.lookup import find_runs
     from pytest_mka.store.project import project_setting
 
     runs = find_runs(args.names, args.store)
     if args.splits:
         resplit = analysing.read_runs(args.names, args.store, args.splits)
         runs = [replace(run, results=results) for run, results in zip(runs, resplit, strict=True)]
-    project, configured = project_setting(Path.cwd(), "mka_sandbox")
+    project, configured = project_setting("mka_sandbox")
     kind = args.sandbox or configured or "auto"
     if kind not in kinds.NAMES:
-        raise SettingsError(f"there is no sandbox {kind!r}. {suggest(kind, kinds.NAMES)}")
+        raise OptionError(f"there is no sandbox {kind!r}. {suggest(kind, kinds.NAMES)}")
     sandboxes = kinds.sandbox_kind(kind, Resources(), [project, *(run.store for run in runs)])
     if not sandboxes.isolated and not args.no_pages:
         analysing.warn("warning: submitted files are opened without isolation.")

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_mka.cli import analysing
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 
 _STDOUT = Path("-")
 
@@ -34,7 +34,7 @@ def _run(args: argparse.Namespace) -> int:
     [results] = analysing.read_runs([args.name], args.store, args.splits)
     if args.csv == _STDOUT:
         if args.json:
-            raise SettingsError("--json and --csv would both print. Write --csv=FILE.")
+            raise OptionError("--json and --csv would both print. Write --csv=FILE.")
         return analysing.emit(verdicts_csv(results))
     if args.csv:
         analysing.refuse_replacing_results(args.csv)

@@ -17,9 +17,26 @@ class FileError(MkaError):
         super().__init__(f"{file}, {place}: {problem}" if place else f"{file}: {problem}")
         self.file, self.place, self.problem = file, place, problem
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from a pool of processes."""
+        return type(self), (self.file, self.problem, self.place)
 
-class SettingsError(MkaError):
+
+class TaskError(FileError):
+    """A task cannot be found or read."""
+
+
+class OptionError(MkaError):
     """An option or ini setting is wrong."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+        """Its keyword, such as `max_turns`, if one option is to blame."""
+
+
+class SetupError(MkaError):
+    """The machine lacks something that the work needs, such as a key. Nothing has been spent."""
 
 
 class RunStopped(MkaError):
@@ -40,6 +57,15 @@ def writing(path: Path) -> Iterator[None]:
             f"cannot write: {error.strerror or error}. Free some space or fix the permissions, "
             "and run again: the work so far is kept.",
         ) from None
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    """Whatever is wrong within is wrong with this option."""
+    try:
+        yield
+    except MkaError as error:
+        raise OptionError(str(error), getattr(error, "option", None) or option) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

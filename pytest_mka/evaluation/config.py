@@ -1,98 +1,140 @@
-"""What the user asked for, validated."""
+"""What the user asked for. Each field is named as its option is, and validates itself."""
 
-import math
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pytest_mka.agents.base import Agent
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+
 from pytest_mka.analysis.gates import Gate
-from pytest_mka.common.errors import SettingsError
-from pytest_mka.loop.function_tool import FunctionTool
-from pytest_mka.models.client import Meter
-from pytest_mka.models.spec import ModelSpec
+from pytest_mka.common.errors import OptionError, blaming
+from pytest_mka.evaluation import values
+from pytest_mka.evaluation.lookup import read_baseline
 from pytest_mka.records.results import Results
 from pytest_mka.records.splits import SplitFile
-from pytest_mka.sandbox.base import SandboxKind
+from pytest_mka.store.run import valid_run_name
+from pytest_mka.store.splits import read_splits
 
-_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
-_BYTES = {"k": 1024, "m": 1024**2, "g": 1024**3, "t": 1024**4}
+
+def _read(parse: Callable[[str], object]) -> PlainValidator:
+    return PlainValidator(lambda value: None if value is None else parse(values.as_typed(value)))
+
+
+def _gates(value: object) -> tuple[Gate, ...]:
+    return tuple(map(Gate.parse, values.as_words(value)))
+
+
+_Text = Annotated[str, _read(str)]
+_Flag = Annotated[bool, _read(values.parse_flag)]
+_Count = Annotated[int, _read(values.parse_count)]
+_Seconds = Annotated[float, _read(values.parse_seconds)]
+_Bytes = Annotated[int, _read(values.parse_bytes)]
+_File = Annotated[Path, _read(values.parse_file)]
+
+
+class _Options(BaseModel):
+    """Defaults that the help shows are in the table of options."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _named(cls, value: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        name = info.field_name or ""
+        with blaming(cls.model_fields[name].alias or name):
+            return read(value)
+
+
+class AgentConfig(_Options):
+    agent: _Text | None = None
+    model: _Text | None = None
+    base_url: _Text | None = None
+    effort: _Text | None = None
+    submissions: Annotated[Path | None, _read(values.parse_folder)] = None
+    web: _Flag = False
+    no_vision: _Flag = False
+    max_turns: _Count
+    timeout: _Seconds
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.submissions and self.agent:
+            raise OptionError("--mka-submissions takes the agent's place. Use one.")
+        if self.web and self.agent != "stirrup":
+            raise OptionError("--mka-web adds Stirrup's tools. Add --mka-agent=stirrup.")
+        return self
+
+
+class GraderConfig(_Options):
+    grader: _Text
+    grader_base_url: _Text | None = None
+    grader_effort: _Text | None = None
+    votes: Annotated[int, _read(values.parse_odd_count)]
+    regrade: _Flag = False
+
+
+class RunConfig(_Options):
+    project: Path
+    store: Annotated[Path, _read(Path)]
+    run: Annotated[str | None, _read(valid_run_name)] = None
+    repeat: _Count
+    shard: Annotated[tuple[int, int] | None, _read(values.parse_shard)] = None
+    splits: Annotated[SplitFile | None, _read(lambda typed: read_splits(Path(typed)))] = None
+    fresh: _Flag = False
+    dry_run: _Flag = False
+    concurrency: Annotated[int, _read(values.parse_concurrency)]
+    budget: Annotated[float | None, _read(values.parse_dollars)] = None
+    retry_for: _Seconds
+    sandbox: _Text
+    memory_limit: _Bytes
+    process_limit: _Count
+    disk_limit: _Bytes
+    models: Annotated[tuple[str, ...], PlainValidator(values.as_lines)] = ()
+
+    @model_validator(mode="after")
+    def _store_is_apart(self) -> Self:
+        self.require_outside_store(self.project)
+        if self.store.is_file():
+            raise OptionError(f"{self.store} is a file. Name a folder.", "store")
+        return self
+
+    def require_outside_store(self, project: Path) -> None:
+        if project.is_relative_to(self.store):
+            problem = f"{self.store} holds the project. Give the store its own folder."
+            raise OptionError(problem, "store")
+
+
+class OutputConfig(_Options):
+    fail_under: Annotated[tuple[Gate, ...], PlainValidator(_gates)] = ()
+    baseline: Annotated[Results | None, _read(lambda typed: read_baseline(Path(typed)))] = None
+    json_file: _File | None = Field(default=None, alias="json")
+    html: Annotated[Path | None, _read(Path)] = None
+    markdown: _File | None = None
+
+    @property
+    def has_gates(self) -> bool:
+        return bool(self.fail_under or self.baseline)
 
 
 @dataclass(frozen=True)
-class Settings:
-    run: str
-    agent: str | None
-    """None if neither a model nor an agent was named, so that nothing is attempted."""
-    model: ModelSpec | None
-    """None for an agent that does not use our models."""
-    outsider: Callable[[Meter], Agent] | None
-    """Makes such an agent."""
-    tools: tuple[FunctionTool, ...]
-    web: bool
-    grader: ModelSpec | None
-    vision: bool
-    max_turns: int
-    timeout: float
-    retry_for: float
-    budget: float | None
-    repeat: int
-    votes: int
-    gates: tuple[Gate, ...]
-    baseline: Results | None
-    splits: SplitFile | None
-    shard: tuple[int, int] | None
-    project: Path
-    store: Path
-    fresh: bool
-    sandbox: Callable[[Sequence[Path]], SandboxKind]
-    """Given the folders that must stay hidden."""
-    json: Path | None
-    html: Path | None
-    markdown: Path | None
+class Config:
+    agent: AgentConfig
+    grader: GraderConfig
+    run: RunConfig
+    output: OutputConfig
     options: tuple[str, ...]
-    """Those on the command line that decide which stored work is found."""
+    """Those that were typed and decide which stored work is found, as pytest takes them."""
 
-
-def parse_count(typed: str) -> int:
-    if not re.fullmatch(r"[1-9]\d{0,8}", typed):
-        raise SettingsError(f"{typed!r} is not a whole number above 0.")
-    return int(typed)
-
-
-def parse_odd_count(typed: str) -> int:
-    if (number := parse_count(typed)) % 2 == 0:
-        raise SettingsError(f"{number} votes could tie. Use {number + 1}.")
-    return number
-
-
-def parse_shard(typed: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", typed)
-    if not found or not 1 <= int(found[1]) <= int(found[2]):
-        raise SettingsError(f"{typed!r} is not a shard. Of four, they are 1/4 to 4/4.")
-    return int(found[1]), int(found[2])
-
-
-def parse_seconds(typed: str) -> float:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?(s|m|min|h|)", typed.lower())
-    if not found or not float(found[1]):
-        raise SettingsError(f"{typed!r} is not a duration. Examples: 90s, 30m, 8h.")
-    return float(found[1]) * _SECONDS[found[2]]
-
-
-def parse_bytes(typed: str) -> int:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt])i?b?", typed.lower())
-    if not found or not float(found[1]):
-        raise SettingsError(f"{typed!r} is not a size. Examples: 500MB, 8GB.")
-    return int(float(found[1]) * _BYTES[found[2]])
-
-
-def parse_dollars(typed: str) -> float:
-    try:
-        dollars = float(typed.removeprefix("$"))
-    except ValueError:
-        dollars = math.nan
-    if not 0 <= dollars < math.inf:
-        raise SettingsError(f"{typed!r} is not an amount in dollars. An example: 50.")
-    return dollars
+    def __post_init__(self) -> None:
+        if self.grader.regrade and self.run.fresh:
+            raise OptionError("--mka-regrade runs no agent, and --mka-fresh asks for one. Use one.")

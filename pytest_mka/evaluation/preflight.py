@@ -1,12 +1,18 @@
 """Find what would make a run fail, before anything is paid for."""
 
+import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_mka.common.errors import SetupError
+from pytest_mka.common.text import printable
+from pytest_mka.evaluation.plan import Plan
+from pytest_mka.evaluation.run import Run
 from pytest_mka.models.prices import has_price
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.finding import Finding, Level
@@ -33,6 +39,67 @@ _HINTS = {
     "browser": f"Run `{_APT} chromium`; on Ubuntu, install Google Chrome's .deb",
 }
 _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_SOUND: dict[object, list[Finding]] = {}
+_CHECKING = threading.Lock()
+
+SandboxCheck = Callable[[SandboxKind, bool, bool], Iterable[Finding]]
+
+
+def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
+    """Only what the plan needs is checked, so a rerun from the store needs no key."""
+    graded, has_budget = plan.to_grade, run.config.run.budget is not None
+    if plan.pays_agent:
+        yield from _check_agent(run)
+    if graded and (grader := run.judges.grader):
+        yield from check_model("grader", grader.client.spec, has_budget=has_budget)
+    is_judging = any(plan.to_judge.values()) or plan.has_own_tests
+    if is_judging or (plan.pays_agent and run.traits.sandboxed):
+        needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in graded)
+        is_paid = plan.pays_agent or bool(graded)
+        yield from sandbox_check(run.sandboxes, is_paid, needs_browser)
+
+
+def doctor(run: Run) -> int:
+    """Print every check, whatever a plan would need, and return the exit status."""
+    findings = list(_check_everything(run))
+    for finding in findings:
+        print(f"{finding.level:8}{finding}")
+    return int(any(finding.level == "missing" for finding in findings))
+
+
+def _check_everything(run: Run) -> Iterator[Finding]:
+    yield from check_sandbox(run.sandboxes, is_paid=True, needs_browser=False)
+    yield from _check_agent(run)
+    if grader := run.judges.grader:
+        has_budget = run.config.run.budget is not None
+        for finding in check_model("grader", grader.client.spec, has_budget=has_budget):
+            # Without an agent nothing is graded, so the default grader's key is not needed yet.
+            is_early = finding.level == "missing" and not run.agent
+            yield replace(finding, level="warning") if is_early else finding
+    if not run.agent:
+        yield Finding("warning", "agent", "none is named. Add --mka-model=carbon.")
+
+
+def refuse(missing: Iterable[object]) -> None:
+    if listing := "".join(f"\n  {printable(str(problem))}" for problem in missing):
+        raise SetupError(f"pytest-mka cannot start, and has spent nothing:{listing}")
+
+
+def check_sandbox_once(kind: SandboxKind, is_paid: bool, needs_browser: bool) -> list[Finding]:
+    """For a process that grades thousands of submissions. One that failed is checked again."""
+    key = (type(kind), kind.name, os.environ.get("PATH"), is_paid, needs_browser)
+    with _CHECKING:
+        findings = _SOUND.get(key) or list(check_sandbox(kind, is_paid, needs_browser))
+        if all(finding.level != "missing" for finding in findings):
+            _SOUND[key] = findings
+    return findings
+
+
+def _check_agent(run: Run) -> Iterator[Finding]:
+    if run.agent and run.agent.model:
+        has_budget = run.config.run.budget is not None
+        yield from check_model("agent", run.agent.model, has_budget=has_budget)
+    yield from run.agent.preflight() if run.agent else ()
 
 
 def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Finding]:
@@ -51,7 +118,7 @@ def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Fin
         yield Finding("missing", subject, f"--mka-budget needs a price, and it has none. {hint}.")
 
 
-def check_sandbox(kind: SandboxKind, *, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
+def check_sandbox(kind: SandboxKind, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
     """Without LibreOffice, free work may still try: at worst a check ends in an error."""
     try:
         with (

@@ -1,76 +1,155 @@
-"""Keep a run's results.json in step with its store."""
+"""The one builder of results: from a run's record, and from the attempts that the record names."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 
 from pytest_mka.analysis.tally import tally
+from pytest_mka.analysis.wsr import unscored_attempts
 from pytest_mka.common.errors import FileError
-from pytest_mka.evaluation.run import Run
-from pytest_mka.grading.checks import Checks
-from pytest_mka.grading.judging import Judging
-from pytest_mka.records.results import Outcome, Results, TaskSummary, Verdict, unjudged
+from pytest_mka.grading.stored import Question, StoredVerdicts
+from pytest_mka.records.results import (
+    AttemptId,
+    AttemptSummary,
+    Outcome,
+    Results,
+    Verdict,
+    unjudged,
+)
+from pytest_mka.records.spend import Spend
+from pytest_mka.store import keys
+from pytest_mka.store.attempt import Attempt, AttemptFolder
+from pytest_mka.store.run import RunFolder
+from pytest_mka.store.run_record import Asked, GraderRecord, RunRecord, TaskRecord
+from pytest_mka.store.verdicts import GradingFolder
 
-_Rows = Mapping[str, Verdict]
-"""One attempt's, by criterion."""
-
-_OUTDATED = unjudged("unfinished", "the task has changed since it was judged")
-
-
-def archive(run: Run, collected: Sequence[Checks], latest: Results) -> None:
-    """Tasks that were collected are brought up to date with today's rubric, selected or not.
-    Others keep their rows, unless the run's settings have changed."""
-
-    def update(before: Results | None) -> Results:
-        earlier = before if before and before.settings == latest.settings else tally("", ())
-        ids = {checks.task.id for checks in collected}
-        verdicts = [verdict for verdict in earlier.verdicts if verdict.task not in ids]
-        attempts = [attempt for attempt in earlier.attempts if attempt.task not in ids]
-        tasks = [task for task in earlier.tasks if task.id not in ids]
-        old, new = _by_attempt(earlier.verdicts), _by_attempt(latest.verdicts)
-        summaries = {(attempt.task, attempt.repeat): attempt for attempt in latest.attempts}
-        for checks in collected:
-            task = checks.task
-            tasks.append(TaskSummary.of(task, run.settings.project))
-            for repeat in old[task.id].keys() | new[task.id].keys():
-                rows = old[task.id][repeat], new[task.id][repeat]
-                verdicts += _current(run, checks, repeat, *rows)
-                if summary := summaries.get((task.id, repeat)) or run.summary(task, repeat):
-                    attempts.append(summary)
-        results = tally(latest.run, verdicts, attempts, tasks, latest.settings)
-        return results.model_copy(update={"options": latest.options, "shard": latest.shard})
-
-    grader = run.settings.grader
-    run.folder.update_results(grader.name if grader else "none", update)
+_MISSING = unjudged("unfinished", "it has not been judged as the task and the options now are")
 
 
-def _current(run: Run, checks: Checks, repeat: int, old: _Rows, new: _Rows) -> list[Verdict]:
-    task = checks.task
-    judged = {name: verdict for name, verdict in new.items() if verdict.status == "judged"}
-    judging = None
-    if len(judged) < len(task.criteria):
-        with suppress(FileError):
-            attempt = run.attempt_folder(task, repeat).load()
-            judging = attempt and Judging(run.judges, checks, attempt)
-    rows = []
-    for criterion in task.criteria:
-        name = criterion.id
-        if name in judged:
-            rows.append(judged[name])
-        elif outcome := (judging and judging.outcome(criterion)) or _unsettled(name, old, new):
-            rows.append(Verdict.of(task, repeat, criterion, outcome))
-    return rows
+@dataclass(frozen=True)
+class Selection:
+    """The part of a run that one invocation covers."""
+
+    tasks: Collection[str]
+    repeats: int
+    criteria: Mapping[AttemptId, Collection[str]]
+    unjudged: Mapping[AttemptId, Mapping[str, Outcome]]
+    """Criteria on which it reported no verdict, whatever the store holds."""
+    reused: Collection[AttemptId] = ()
 
 
-def _unsettled(name: str, old: _Rows, new: _Rows) -> Outcome | None:
-    """An error stays one until the criterion is judged. A verdict that is no longer current
-    leaves a gap, which must not look like a choice of the user's."""
-    last = new.get(name) or old.get(name)
-    return last and (_OUTDATED if last.status == "judged" else last.outcome)
+@dataclass(frozen=True)
+class AttemptResults:
+    summary: AttemptSummary | None
+    verdicts: list[Verdict]
+
+    def selected(self, attempt: AttemptId, selection: Selection) -> "AttemptResults":
+        wanted, instead = selection.criteria[attempt], selection.unjudged.get(attempt, {})
+        verdicts = [
+            row.model_copy(update=vars(instead[row.criterion])) if row.criterion in instead else row
+            for row in self.verdicts
+            if row.criterion in wanted
+        ]
+        update = {"reused": attempt in selection.reused}
+        return AttemptResults(self.summary and self.summary.model_copy(update=update), verdicts)
 
 
-def _by_attempt(verdicts: Iterable[Verdict]) -> Mapping[str, Mapping[int, _Rows]]:
-    rows: dict[str, dict[int, dict[str, Verdict]]] = defaultdict(lambda: defaultdict(dict))
-    for verdict in verdicts:
-        rows[verdict.task][verdict.repeat][verdict.criterion] = verdict
-    return rows
+class ResultsBuilder:
+    """Reads each attempt once, for the whole run and for a selection of it."""
+
+    def __init__(self, run: RunFolder, record: RunRecord, grader: str) -> None:
+        self._run = run
+        self._record = record
+        self._grader = record.graders[grader]
+        self._read: dict[AttemptId, AttemptResults] = {}
+
+    def whole(self) -> Results:
+        found = []
+        for task, asked in self._grader.tasks.items():
+            for repeat in asked.criteria:
+                each = self.attempt((task, repeat))
+                # A repeat that was given up must not keep the run incomplete for ever.
+                if repeat <= asked.repeats or not unscored_attempts(each.verdicts):
+                    found.append(each)
+        return self._tally(found, self._record.tasks, 1)
+
+    def of(self, selection: Selection) -> Results:
+        found = [self.attempt(each).selected(each, selection) for each in selection.criteria]
+        return self._tally(found, selection.tasks, selection.repeats)
+
+    def attempt(self, attempt: AttemptId) -> AttemptResults:
+        if attempt not in self._read:
+            task, repeat = self._record.tasks[attempt[0]], attempt[1]
+            self._read[attempt] = _attempt_results(self._run, task, repeat, self._grader)
+        return self._read[attempt]
+
+    def _tally(self, found: list[AttemptResults], tasks: Collection[str], repeats: int) -> Results:
+        record, grader = self._record, self._grader
+        settings = {"agent": record.agent, "grader": grader.identity, "votes": grader.votes}
+        results = tally(
+            record.name,
+            (verdict for each in found for verdict in each.verdicts),
+            (each.summary for each in found if each.summary),
+            (record.tasks[task].summary for task in tasks),
+            settings if record.agent else {},
+            repeats,
+        )
+        about = {name: getattr(record, name) for name in ("version", "date", "commit", "shard")}
+        return results.model_copy(update=about | {"options": grader.options})
+
+
+def build_results(run: RunFolder, record: RunRecord, grader: str) -> Results:
+    return ResultsBuilder(run, record, grader).whole()
+
+
+def _attempt_results(
+    run: RunFolder, task: TaskRecord, repeat: int, grader: GraderRecord
+) -> AttemptResults:
+    key, asked = task.attempts.get(repeat), grader.tasks.get(task.id, Asked())
+    summary, stored, missing = None, None, _MISSING
+    try:
+        if task.problem:
+            missing = unjudged("error", task.problem)
+        elif key:
+            folder = run.attempt(task.id, repeat, key)
+            if attempt := folder.load():
+                question = Question(task.brief, task.rubric, task.check_sources)
+                stored = StoredVerdicts(question, attempt, grader.identity, grader.votes)
+            if attempt or folder.is_started:
+                with suppress(FileError):
+                    summary = _summary(run, task, folder, attempt, grader, stored)
+    except FileError as error:
+        missing = unjudged("error", str(error))
+    ids, noted = set(asked.criteria.get(repeat, ())), asked.unjudged.get(repeat, {})
+    verdicts = []
+    for criterion in task.rubric:
+        outcome = stored and stored.outcome(criterion)
+        if outcome or criterion.id in ids:
+            outcome = outcome or noted.get(criterion.id, missing)
+            verdicts.append(Verdict.of(task.id, repeat, criterion, outcome))
+    return AttemptResults(summary, verdicts)
+
+
+def _summary(
+    run: RunFolder,
+    task: TaskRecord,
+    folder: AttemptFolder,
+    attempt: Attempt | None,
+    grader: GraderRecord,
+    stored: StoredVerdicts | None,
+) -> AttemptSummary:
+    """An attempt that is unfinished has cost money too."""
+    conversations = GradingFolder.of_gradings(folder, stored.gradings if stored else ())
+    settings = folder.settings()
+    return AttemptSummary(
+        task=task.id,
+        repeat=folder.repeat,
+        **dict(attempt.spend if attempt else folder.spend()),
+        ending=attempt.ending if attempt else None,
+        grader=Spend.total(each.spend for each in conversations) if grader.identity else None,
+        folder=folder.path.relative_to(run.store).as_posix(),
+        files=tuple(attempt.files) if attempt else (),
+        digest=attempt.digest if attempt else None,
+        agent_version=settings.agent.get(keys.VERSION) if settings else None,
+        flags=stored.file.flags if stored else (),
+    )

@@ -1,5 +1,6 @@
-"""Attempt and grade tasks, paying only for what the store lacks."""
+"""Attempt and grade tasks, paying only for what the store lacks. Threads may share a `Run`."""
 
+import logging
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,47 +8,45 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_mka.agents.base import Agent
-from pytest_mka.agents.builtin import BuiltinAgent
-from pytest_mka.agents.folder import FolderAgent
-from pytest_mka.agents.stirrup import StirrupAgent
+import pluggy
+
+from pytest_mka.agents.base import Agent, Traits
+from pytest_mka.common.cancellation import Cancelled
 from pytest_mka.common.errors import FileError, MkaError, RunStopped
 from pytest_mka.common.folders import authors_files, refuse_placeholders, remove_folder
 from pytest_mka.common.redaction import redact
-from pytest_mka.common.text import digest, printable
+from pytest_mka.common.text import one_line, printable, slug
 from pytest_mka.documents.errors import DocumentError
-from pytest_mka.evaluation.config import Settings
-from pytest_mka.grading.checks import Checks
-from pytest_mka.grading.grader import ModelGrader
-from pytest_mka.grading.judging import NO_GRADER, Judges, Judging
-from pytest_mka.loop.conversation import LoopLimits
-from pytest_mka.models.client import Client
-from pytest_mka.models.spec import ModelSpec
-from pytest_mka.records.results import AttemptSummary, Outcome, unjudged
+from pytest_mka.evaluation.config import Config
+from pytest_mka.evaluation.resolve import Resolver
+from pytest_mka.evaluation.suite import AttemptRequest
+from pytest_mka.grading.judging import Judges, Judging
+from pytest_mka.grading.stored import NO_GRADER
+from pytest_mka.records.results import Outcome, unjudged
+from pytest_mka.store import keys
 from pytest_mka.store.attempt import Attempt, AttemptFolder
-from pytest_mka.store.digests import Fingerprints
+from pytest_mka.store.digests import DigestCache
 from pytest_mka.store.ledger import Ledger
 from pytest_mka.store.run import RunFolder
-from pytest_mka.store.verdicts import VerdictFile
-from pytest_mka.tasks.task import Criterion, Task
+from pytest_mka.tasks.task import Task
+
+NO_AGENT = unjudged("skipped", "no agent: add --mka-model=carbon, or --mka-agent=reference")
+NOT_REACHED = unjudged("unfinished", "the run ended before it")
+_NOTHING_TO_REGRADE = (
+    "the store has no finished attempt, and --mka-regrade runs no agent. Leave it out to make one."
+)
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class AttemptRequest:
-    """One attempt at a task, and the criteria wanted of it."""
-
-    checks: Checks
-    repeat: int
-    criteria: Sequence[Criterion]
-    has_own_tests: bool = False
-    """Whether tests of the user's need the attempt too."""
-
-    @property
-    def task(self) -> Task:
-        return self.checks.task
+class Evaluated:
+    attempt: Attempt | Outcome
+    """The attempt, or why there is none."""
+    outcomes: Mapping[str, Outcome]
+    """One for each criterion that was wanted."""
 
 
-class Failure(Exception):
+class _Failure(Exception):
     """Why criteria go unjudged, ready to be shown."""
 
     def __init__(self, outcome: Outcome) -> None:
@@ -58,142 +57,151 @@ class Failure(Exception):
 class Run:
     def __init__(
         self,
-        settings: Settings,
+        config: Config,
+        hooks: pluggy.HookRelay,
         invocation: str,
         private: Sequence[Path],
-        fingerprints: Fingerprints | None = None,
+        agent: Agent | None = None,
     ) -> None:
-        self.settings = settings
-        self._fingerprints = fingerprints or Fingerprints({})
-        self.folder = RunFolder(settings.store, settings.run)
-        self.ledger = Ledger(settings.store, invocation, settings.budget)
-        self.sandboxes = settings.sandbox(private)
-        self._clients: list[Client] = []
-        self.agent = self._agent()
-        spec = settings.grader
-        grader = ModelGrader(self._client(spec), self.sandboxes) if spec else None
-        self.judges = Judges(self.sandboxes, grader, settings.votes)
+        self.config = config
+        self.ledger = Ledger(config.run.store, invocation, config.run.budget)
+        self.digests = DigestCache(config.run.store)
+        self._resolver = resolver = Resolver(config, hooks, self.ledger)
+        self.sandboxes = resolver.sandboxes(private)
+        self.agent = agent or resolver.agent(self.sandboxes)
+        self.folder = RunFolder(config.run.store, config.run.run or self._name(invocation))
+        grader = resolver.grader(self.sandboxes)
+        self.grader_name = slug(grader.client.spec.name) if grader else "none"
+        regrade = (self._unfinished_regrade() or invocation) if config.grader.regrade else None
+        self.judges = Judges(self.sandboxes, grader, config.grader.votes, regrade)
 
     @property
-    def identity(self) -> dict[str, Any]:
-        """The settings that two sets of results must share to be parts of one run."""
-        grader = self.judges.grader
-        return {
-            "agent": self.agent.identity,
-            "grader": grader.identity if grader else None,
-            "votes": self.judges.votes,
-        }
+    def traits(self) -> Traits:
+        return self.agent.traits if self.agent else Traits()
 
-    def needs_attempt(self, unit: AttemptRequest) -> bool:
+    @property
+    def may_pay_agent(self) -> bool:
+        return self.traits.paid and not self.config.grader.regrade
+
+    def repeats(self, task: Task, requested: int | None = None) -> int:
+        requested = requested or self.config.run.repeat
+        return self.agent.repeats(task, requested) if self.agent else requested
+
+    def needs_attempt(self, request: AttemptRequest) -> bool:
         """No agent is paid for work that nothing would look at."""
-        return unit.has_own_tests or any(map(self.judges.can_judge, unit.criteria))
+        return request.has_own_tests or any(map(self.judges.can_judge, request.wanted))
 
-    def refuse_missing_inputs(self, task: Task) -> None:
-        if task.missing_inputs and not isinstance(self.agent, FolderAgent):
+    def refuse_to_attempt(self, task: Task) -> None:
+        """Raise the reason, if the agent must not be given this task."""
+        if self.traits.paid and not self.may_pay_agent:
+            raise MkaError(_NOTHING_TO_REGRADE)
+        if self.traits.paid and task.missing_inputs:
             raise FileError(
                 task.file,
                 f"it lacks the input {task.missing_inputs[0]!r}, so it is for grading only. "
                 "Import it again with its files, or use --mka-submissions.",
             )
 
+    def key_fields(self, task: Task, repeat: int) -> dict[str, Any]:
+        assert self.agent
+        extra = self.agent.extra_inputs(task, repeat)
+        return keys.key_fields(task.prompt, self._input_digests(task), self.agent.identity, extra)
+
     def attempt_folder(self, task: Task, repeat: int) -> AttemptFolder:
-        return self.folder.attempt(task.id, repeat, digest(self._key_fields(task, repeat)))
+        return self.folder.find_attempt(task.id, repeat, self.key_fields(task, repeat))
+
+    def evaluate(self, request: AttemptRequest) -> Evaluated:
+        """Attempt and grade. Whatever goes wrong becomes the outcome of the criteria."""
+        if self.agent is None:
+            return Evaluated(NO_AGENT, {criterion.id: NO_AGENT for criterion in request.wanted})
+        if not self.needs_attempt(request):
+            return Evaluated(NO_GRADER, self._outcomes(request, None, NO_GRADER))
+        try:
+            with self._failing("the agent's work could not be completed"):
+                attempt = self.attempt(request.task, request.repeat)
+        except _Failure as failure:
+            return Evaluated(failure.outcome, self._outcomes(request, None, failure.outcome))
+        return Evaluated(attempt, self._grade(request, attempt))
 
     def attempt(self, task: Task, repeat: int) -> Attempt:
         """Reuse, resume or make the attempt."""
-        with self._failing("the agent's work could not be completed"):
-            folder = self.attempt_folder(task, repeat)
-            with self.folder.lock(task.id, repeat):
-                if (attempt := folder.load()) is None:
-                    self.refuse_missing_inputs(task)
-                    folder.begin(task.id, self._key_fields(task, repeat))
-                    self.ledger.announce(task.id, repeat, "agent", folder.transcript().spend)
-                    attempt = folder.finish(self.agent.work(task, folder))
-                    remove_folder(folder.room)
+        assert self.agent
+        fields = self.key_fields(task, repeat)
+        folder = self.folder.find_attempt(task.id, repeat, fields)
+        with folder.lock():
+            if attempt := folder.load():
+                _log.info("reusing repeat %d of %s", repeat, redact(one_line(task.id)))
                 return attempt
+            self.refuse_to_attempt(task)
+            if self.traits.paid:
+                self.ledger.approve()
+            if not folder.is_started:
+                folder.begin(task.id, fields)
+            with self.ledger.working_on(task.id, repeat, "agent", folder.spend().turns or 0):
+                attempt = folder.finish(self.agent.run(task, folder))
+            remove_folder(folder.room)
+            return attempt
 
-    def grade(self, unit: AttemptRequest, attempt: Attempt) -> dict[str, Outcome]:
-        """An outcome for each criterion of the unit. Verdicts reached before a fault are kept."""
+    def close(self) -> None:
+        for client in self._resolver.clients:
+            client.close()
+
+    def _grade(self, request: AttemptRequest, attempt: Attempt) -> dict[str, Outcome]:
+        """Verdicts that were reached before a fault are kept."""
         judging, fault = None, unjudged("error", "it was not judged")
         try:
-            with self._failing("grading failed"), self.folder.lock(unit.task.id, unit.repeat):
-                judging = Judging(self.judges, unit.checks, attempt)
-                if pending := judging.pending(unit.criteria):
-                    self.ledger.announce(unit.task.id, unit.repeat, "grader")
-                    judging.judge(pending)
-        except Failure as failure:
+            with self._failing("grading failed"), attempt.folder.lock():
+                judging = Judging(self.judges, request.checks, attempt)
+                if pending := judging.pending(request.wanted):
+                    with self.ledger.working_on(*request.id, "grader"):
+                        judging.judge(pending)
+        except _Failure as failure:
             fault = failure.outcome
+        return self._outcomes(request, judging, fault)
+
+    def _outcomes(
+        self, request: AttemptRequest, judging: Judging | None, fault: Outcome
+    ) -> dict[str, Outcome]:
         return {
             criterion.id: (judging and judging.outcome(criterion))
             or (fault if self.judges.can_judge(criterion) else NO_GRADER)
-            for criterion in unit.criteria
+            for criterion in request.wanted
         }
 
-    def summary(self, task: Task, repeat: int) -> AttemptSummary | None:
-        """What the store knows of an attempt. One that is unfinished has cost money too."""
+    def _input_digests(self, task: Task) -> dict[str, str]:
         try:
-            return self._summary(task, repeat)
+            inputs = authors_files(task.input_folder)
+            refuse_placeholders(inputs)
+            return self.digests.of(inputs)
         except FileError:
-            # Its criteria have reported the damage.
-            return None
+            if self.traits.paid:
+                raise
+            # Grading needs no inputs.
+            return {}
 
-    def _summary(self, task: Task, repeat: int) -> AttemptSummary | None:
-        folder = self.attempt_folder(task, repeat)
-        attempt, grader = folder.load(), self.judges.grader
-        if not attempt and not folder.is_started:
-            return None
-        return AttemptSummary(
-            task=task.id,
-            repeat=repeat,
-            **dict(attempt.spend if attempt else folder.transcript().spend),
-            ending=attempt.ending if attempt else None,
-            grader=grader.spend(folder) if grader else None,
-            folder=folder.path.relative_to(self.folder.store).as_posix(),
-            files=tuple(attempt.files) if attempt else (),
-            digest=attempt.digest if attempt else None,
-            flags=VerdictFile(folder).flags,
-        )
+    def _name(self, invocation: str) -> str:
+        if self.agent is None:
+            return "none"
+        return self.agent.run_name + ("" if self.traits.reusable else f"-{invocation}")
 
-    def close(self) -> None:
-        for client in self._clients:
-            client.close()
-
-    def _agent(self) -> Agent:
-        settings = self.settings
-        if settings.outsider:
-            return settings.outsider(self.ledger)
-        assert settings.model
-        loop_limits = LoopLimits(settings.max_turns, settings.timeout)
-        client = self._client(settings.model)
-        if settings.agent == "stirrup":
-            return StirrupAgent(client, self.sandboxes, loop_limits, settings.vision, settings.web)
-        return BuiltinAgent(client, self.sandboxes, loop_limits, settings.vision, settings.tools)
-
-    def _client(self, spec: ModelSpec) -> Client:
-        self._clients.append(Client(spec, self.ledger, self.settings.retry_for))
-        return self._clients[-1]
-
-    def _key_fields(self, task: Task, repeat: int) -> Mapping[str, Any]:
-        inputs = authors_files(task.input_folder)
-        refuse_placeholders(inputs)
-        return {
-            "prompt": task.prompt,
-            "inputs": self._fingerprints.of(inputs),
-            "agent": self.agent.identity,
-            **self.agent.reads(task, repeat),
-        }
+    def _unfinished_regrade(self) -> str | None:
+        record = self.folder.record()
+        grader = record and record.graders.get(self.grader_name)
+        return grader.regrade if grader else None
 
     @contextmanager
     def _failing(self, what: str) -> Iterator[None]:
         """Only text leaves here: a traceback's locals could show a key."""
         try:
             yield
+        except Cancelled:
+            raise _Failure(NOT_REACHED) from None
         except RunStopped as stop:
             self.ledger.stop(str(stop))
-            raise Failure(unjudged("unfinished", f"the run was stopped: {stop}")) from None
+            raise _Failure(unjudged("unfinished", f"the run was stopped: {stop}")) from None
         except Exception as error:
             is_known = isinstance(error, MkaError | DocumentError)
             why = str(error) if is_known else f"an unexpected fault\n{traceback.format_exc()}"
-            for client in self._clients:
+            for client in self._resolver.clients:
                 why = client.spec.redact(why)
-            raise Failure(unjudged("error", f"{what}: {printable(redact(why))}")) from None
+            raise _Failure(unjudged("error", f"{what}: {printable(redact(why))}")) from None

@@ -10,12 +10,15 @@ from pathlib import Path
 from pytest_mka.common.folders import authors_files, digests, file_digest
 from pytest_mka.common.text import digest
 from pytest_mka.sandbox.toolbox import DOCUMENTS
+from pytest_mka.store import keys
 from pytest_mka.tasks.layout import STORE_MARKER
 from pytest_mka.tasks.task import Task
 
 
-def check_sources_digest(task: Task) -> str:
+def check_sources_digest(task: Task) -> str | None:
     """Checks are free, so this errs on the side of running them again."""
+    if not any(criterion.check for criterion in task.criteria):
+        return None
     ignored = {task.file, task.input_folder, *(criterion.file for criterion in task.criteria)}
     beside = [
         path
@@ -28,16 +31,16 @@ def check_sources_digest(task: Task) -> str:
     for path in beside:
         if path.suffix == ".py":
             _imported_by(path, imported)
-    return digest(
+    return keys.check_sources_key(
         {path.name: file_digest(path) for path in beside if path.is_file()},
         {path.name: digests(authors_files(path)) for path in beside if path.is_dir()},
         sorted(map(file_digest, imported)),
-        _our_readers(),
     )
 
 
 @cache
-def _our_readers() -> str:
+def readers_version() -> str:
+    """A check that ran with other file readers runs again."""
     files = [*DOCUMENTS.rglob("*.py"), Path(__file__).with_name("submission.py")]
     return digest(sorted(map(file_digest, files)))
 

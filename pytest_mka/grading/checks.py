@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pytest_mka.common.cancellation import Cancelled
 from pytest_mka.common.errors import FileError, MkaError, suggest
 from pytest_mka.common.text import digest, one_line
 from pytest_mka.documents.errors import DocumentError, RendererError
@@ -23,15 +25,17 @@ from pytest_mka.tasks.task import Task
 
 Rewrite = Callable[[ast.Module, bytes, str], None]
 """Makes `assert` explain itself."""
+_IMPORTING = threading.RLock()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Checks:
     task: Task
     functions: dict[str, Callable[[Submission], object]]
 
     @cached_property
-    def digest(self) -> str:
+    def sources(self) -> str | None:
+        """The key of the user's files that they may use."""
         return check_sources_digest(self.task)
 
     def run(self, name: str, submission: Submission) -> Outcome:
@@ -42,10 +46,10 @@ class Checks:
             message = str(failure).partition("\nassert ")[0]
             reason = one_line(message, 1000) or f"an assertion in {name} failed"
             return Outcome(met=False, reason=reason, judge="check")
+        except (KeyboardInterrupt, Cancelled):
+            raise
         except (RendererError, MkaError) as fault:
             return unjudged("error", f"the check {name} could not read the work: {fault}")
-        except KeyboardInterrupt:
-            raise
         except BaseException as bug:
             return unjudged("error", str(_located(self.task.checks_file, bug, "Fix the check.")))
         if returned is not None:
@@ -96,17 +100,27 @@ def _import(path: Path, rewrite: Rewrite | None) -> ModuleType:
     module = ModuleType(f"mka_checks_{digest(str(path))}")
     vars(module).update(__file__=str(path), __path__=[str(path.parent)])
     module.__package__ = module.__name__
-    sys.modules[module.__name__] = module
     try:
         source = path.read_bytes()
         tree = ast.parse(source, str(path))
         if rewrite:
             rewrite(tree, source, str(path))
         # Under `python -O`, a check without its assertions would pass anything.
-        exec(compile(tree, path, "exec", dont_inherit=True, optimize=0), vars(module))
+        code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
+        with _IMPORTING:
+            _register(module)
+            exec(code, vars(module))
     except Exception as error:
         raise _located(path, error, "Fix it so that it can be imported.") from None
     return module
+
+
+def _register(package: ModuleType) -> None:
+    """A process may load a task many times, and its helpers may have been edited meanwhile."""
+    if package.__name__ in sys.modules:
+        for name in [name for name in list(sys.modules) if name.startswith(f"{package.__name__}.")]:
+            del sys.modules[name]
+    sys.modules[package.__name__] = package
 
 
 def _require_plain_function(path: Path, name: str, function: Callable[..., object]) -> None:

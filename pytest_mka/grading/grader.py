@@ -21,12 +21,12 @@ from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
 from pytest_mka.models.errors import ModelError, Outage
 from pytest_mka.models.messages import ToolResult
-from pytest_mka.records.spend import Spend
 from pytest_mka.sandbox import document_calls
 from pytest_mka.sandbox.base import Sandbox, SandboxFolders, SandboxKind
-from pytest_mka.store.attempt import Attempt, AttemptFolder
+from pytest_mka.store.attempt import Attempt
+from pytest_mka.store.keys import VERSION, Identity, grading_folder_name
 from pytest_mka.store.transcript import Transcript
-from pytest_mka.store.verdicts import GradingFolder, VerdictFile
+from pytest_mka.store.verdicts import Grading, GradingFolder, VerdictFile
 from pytest_mka.tasks.task import Criterion, Task
 
 _SYSTEM = Path(__file__).with_name("grader.md.j2")
@@ -50,6 +50,7 @@ class Case:
     task: Task
     attempt: Attempt
     verdict_file: VerdictFile
+    grading: Grading
 
 
 def judges_room(folder: Path, attempt: Attempt) -> SandboxFolders:
@@ -69,22 +70,16 @@ class ModelGrader:
     sandboxes: SandboxKind
 
     @cached_property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> Identity:
         tools = [vars(tool) for tool in (SHELL, VIEW_IMAGE, RECORD_VERDICTS)]
         instructions = text.digest(prompts.source(_SYSTEM), prompts.source(_CASE), tools)
-        return {"model": self.client.spec.identity, "instructions": instructions}
-
-    @cached_property
-    def _folder_name(self) -> str:
-        return f"{text.slug(self.client.spec.id)}-{text.digest(self.identity, length=8)}"
-
-    def spend(self, attempt: AttemptFolder) -> Spend:
-        return Spend.total(f.spend for f in GradingFolder.all_of(attempt, self._folder_name))
+        return {"model": self.client.spec.identity, VERSION: instructions}
 
     def grade(self, case: Case, wanted: Mapping[str, Criterion]) -> dict[str, str]:
         """Get a vote into the file for each key. Returns why not, for those left without."""
         gave_up: dict[str, str] = {}
-        for folder in GradingFolder.all_of(case.attempt.folder, self._folder_name):
+        name = grading_folder_name(self.identity)
+        for folder in GradingFolder.all_of(case.attempt.folder, name):
             left = set(folder.keys.values()) - case.verdict_file.votes.keys()
             asked = {key: criterion.id for key, criterion in wanted.items() if key not in gave_up}
             is_wanted = all(folder.keys.get(asked.get(key, "")) == key for key in left)
@@ -95,7 +90,7 @@ class ModelGrader:
         ]
         for batch in _batches(left_over):
             keys = {wanted[key].id: key for key in batch}
-            folder = GradingFolder.create(case.attempt.folder, self._folder_name, keys)
+            folder = GradingFolder.create(case.attempt.folder, name, keys)
             gave_up |= self._converse(case, folder)
         return gave_up
 
@@ -122,9 +117,13 @@ class ModelGrader:
         return {folder.keys[name]: why for name in job.recorder.missing}
 
 
+def conversations_for(criteria: int) -> int:
+    return ceil(criteria / limits.GRADER_BATCH)
+
+
 def _batches(keys: Sequence[str]) -> list[Sequence[str]]:
     """Of even size, and in the rubric's order, where neighbours tend to share evidence."""
-    number = ceil(len(keys) / limits.GRADER_BATCH)
+    number = conversations_for(len(keys))
     return [keys[len(keys) * n // number : len(keys) * (n + 1) // number] for n in range(number)]
 
 
@@ -136,7 +135,7 @@ class _Job:
         self._criteria = [criterion for criterion in case.task.criteria if criterion.id in keys]
         self._sandbox = sandbox
         self._transcript = transcript
-        self.recorder = Recorder(keys, case.verdict_file, sandbox, transcript)
+        self.recorder = Recorder(keys, case.grading.version, case.verdict_file, sandbox, transcript)
         submission = sandbox.room.workspace / "submission"
         self.tools: list[Tool[Any]] = [
             self._watched(shell(sandbox, lambda: _LIMITS.seconds - transcript.seconds)),
@@ -146,7 +145,9 @@ class _Job:
 
     def opening(self) -> tuple[str, str]:
         task, attempt = self._case.task, self._case.attempt
-        files = document_calls.ask(self._sandbox, "prepare", "submission")["files"]
+        files = []
+        if attempt.files:
+            files = document_calls.ask(self._sandbox, "prepare", "submission")["files"]
         self._case.verdict_file.add({}, tampering_flags(attempt.answer, files))
         case = prompts.render(
             _CASE,

@@ -65,11 +65,13 @@ class Recorder:
     def __init__(
         self,
         keys: Mapping[str, str],
+        version: str,
         verdict_file: VerdictFile,
         sandbox: Sandbox,
         transcript: Transcript,
     ) -> None:
         self._keys = keys
+        self._version = version
         self._verdicts = verdict_file
         self._sandbox = sandbox
         self._transcript = transcript
@@ -93,7 +95,7 @@ class Recorder:
         missing_before = len(self.missing)
         verdicts, notes = self._validated(arguments.verdicts)
         evidence = check_quotes(self._sandbox, [verdict.evidence for verdict in verdicts])
-        votes = [_vote(*pair) for pair in zip(verdicts, evidence, strict=True)]
+        votes = [_vote(*pair, self._version) for pair in zip(verdicts, evidence, strict=True)]
         held = [b for b in votes if b.flags and b.criterion not in self.questioned]
         self._verdicts.add(
             {self._keys[vote.criterion]: vote for vote in votes if vote not in held},
@@ -132,7 +134,7 @@ class Recorder:
         return [verdict for verdict in verdicts if verdict.id not in both], problems
 
 
-def _vote(verdict: _Verdict, evidence: tuple[Evidence, ...]) -> Vote:
+def _vote(verdict: _Verdict, evidence: tuple[Evidence, ...], version: str) -> Vote:
     is_unfounded = verdict.met and any(item.found is False for item in evidence)
     return Vote(
         criterion=verdict.id,
@@ -141,6 +143,7 @@ def _vote(verdict: _Verdict, evidence: tuple[Evidence, ...]) -> Vote:
         judge="grader",
         evidence=evidence,
         flags=(QUOTE_NOT_FOUND,) if is_unfounded else (),
+        grader_version=version,
     )
 
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 from pytest_mka.documents.errors import RendererError
 
@@ -52,12 +51,12 @@ class SubmittedFile:
     def __repr__(self) -> str:
         return f"<file {self.name!r}>"
 
-    @cached_property
+    @property
     def text(self) -> str:
         """All its words: exact for a text file, by OCR for a scan."""
         return str(self._facts(self.name, "text")["text"])
 
-    @cached_property
+    @property
     def page_count(self) -> int:
         """Pages, slides or frames, as rendered."""
         if (pages := self._facts(self.name, "pages")["pages"]) is None:
@@ -106,9 +105,9 @@ class SubmittedFile:
                 return cells
         raise AssertionError(f"{self.name} has no sheet {name!r}, only {self.sheets}")
 
-    @cached_property
+    @property
     def _sheets(self) -> Mapping[str, Mapping[str, Any]]:
-        return dict(self._facts(self.name, "cells")["sheets"])
+        return cast(Mapping[str, Any], self._facts(self.name, "cells")["sheets"])
 
 
 @dataclass(frozen=True)

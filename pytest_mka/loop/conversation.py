@@ -23,6 +23,8 @@ from pytest_mka.models.messages import (
     parse_arguments,
 )
 from pytest_mka.records.spend import Tokens
+from pytest_mka.sandbox import renders
+from pytest_mka.store import format_1
 from pytest_mka.store.transcript import Aside, Restart, Start, Transcript
 
 Ending = Literal["finished", "refused", "no-tool-calls", "turn-limit", "time-limit"]
@@ -72,7 +74,10 @@ class Conversation:
     def run(self) -> Ending:
         if not self._transcript.entries:
             system, text = self._job.opening()
-            self._transcript.append(Start(conversation=uuid.uuid4().hex, system=system, text=text))
+            tools = tuple(tool.schema for tool in self._tools.values())
+            self._transcript.append(
+                Start(conversation=uuid.uuid4().hex, system=system, text=text, tools=tools)
+            )
         self._answer_calls(interrupted=True)
         while (ending := self._ending()) is None:
             self._nudge()
@@ -134,7 +139,7 @@ class Conversation:
 
         start = self._transcript.entries[0]
         assert isinstance(start, Start)
-        schemas = [tool.schema for tool in self._tools.values()]
+        schemas = start.tools or format_1.as_described(t.schema for t in self._tools.values())
         request = Request(
             start.conversation, start.system, schemas, messages, self._transcript.base64_of
         )
@@ -161,10 +166,10 @@ class Conversation:
         for call in reply.calls[answered:]:
             if self._job.is_done():
                 return
-            started = time.monotonic()
+            started = _time_at_work()
             result = self._call(call, reply)
             text = self._window.clip(f"{_RUN_AGAIN}\n{result.text}" if interrupted else result.text)
-            seconds = time.monotonic() - started
+            seconds = _time_at_work() - started
             update = {"call_id": call.id, "tool": call.name, "text": text, "seconds": seconds}
             self._transcript.append(result.model_copy(update=update))
             interrupted = False
@@ -177,3 +182,7 @@ class Conversation:
         if (arguments := parse_arguments(call.arguments)) is None:
             return mistake("The arguments are not a valid JSON object. Call the tool again.")
         return self._tools[call.name].call(arguments)
+
+
+def _time_at_work() -> float:
+    return time.monotonic() - renders.waited()

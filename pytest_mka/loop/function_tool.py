@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 from pytest_mka.common.text import digest
 from pytest_mka.loop.tool import Tool
 from pytest_mka.models.messages import ToolResult, ToolSchema
@@ -23,9 +23,7 @@ class FunctionTool:
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or not inspect.getdoc(self.function):
-            raise SettingsError(
-                f"the tool {self.name} needs a name, and a docstring for the model."
-            )
+            raise OptionError(f"the tool {self.name} needs a name, and a docstring for the model.")
 
     @property
     def name(self) -> str:

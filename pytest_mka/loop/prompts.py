@@ -2,7 +2,10 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import jinja2
 
 
 @cache
@@ -11,9 +14,14 @@ def source(template: Path) -> str:
 
 
 def render(template: Path, **values: Any) -> str:
+    return _compiled(source(template)).render(**values)
+
+
+@cache
+def _compiled(text: str) -> "jinja2.Template":
     import jinja2
 
     environment = jinja2.Environment(
         undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    return environment.from_string(source(template)).render(**values)
+    return environment.from_string(text)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from pytest_mka.common import limits
 from pytest_mka.loop.tool import Tool, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
+from pytest_mka.sandbox import renders
 from pytest_mka.sandbox.base import Completed, Sandbox
 
 SHELL = ToolSchema(
@@ -38,7 +39,8 @@ def shell(sandbox: Sandbox, seconds_left: Callable[[], float]) -> Tool[_Argument
     def run(arguments: _Arguments) -> ToolResult:
         wanted = arguments.timeout or limits.COMMAND_SECONDS
         timeout = min(wanted, limits.LONGEST_COMMAND_SECONDS, max(1, seconds_left()))
-        done = sandbox.run(_BASH, stdin=arguments.command.encode(), timeout=timeout)
+        with renders.slot_for(arguments.command):
+            done = sandbox.run(_BASH, stdin=arguments.command.encode(), timeout=timeout)
         output = (done.stdout + done.stderr).decode(errors="replace").replace("\0", "\\0")
         separator = "\n" if output and not output.endswith("\n") else ""
         return ToolResult(text=f"{output}{separator}[{_ending(done)}]", is_error=done.status != 0)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from pytest_mka.common.errors import SettingsError, suggest
+from pytest_mka.common.errors import OptionError, suggest
 from pytest_mka.common.limits import MB
 from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices, Provider
 
@@ -59,13 +59,13 @@ def read_definitions(
         name, _, definition = (part.strip() for part in line.partition("="))
         try:
             if not definition or len(name.split()) != 1:
-                raise SettingsError("write `NAME = PROVIDER:ID KEY=VALUE ...`.")
+                raise OptionError("write `NAME = PROVIDER:ID KEY=VALUE ...`.")
             model, *settings = shlex.split(definition)
             catalog[name] = _customised(
                 replace(_find(model, catalog, providers), name=name), settings
             )
-        except (SettingsError, ValueError) as error:
-            raise SettingsError(f"the line for {name.split(' ')[0]!r}: {error}") from None
+        except (OptionError, ValueError) as error:
+            raise OptionError(f"the line for {name.split(' ')[0]!r}: {error}") from None
     return catalog
 
 
@@ -83,15 +83,15 @@ def resolve(
     from_environment = os.environ.get(provider.base_url_variable or "")
     url = base_url or spec.base_url or from_environment or provider.base_url or ""
     if not provider.connect and not _is_http(url):
-        raise SettingsError(
+        raise OptionError(
             f"{name} needs its server's http(s) address: {url_option}=http://localhost:8080/v1."
         )
     spec = replace(spec, base_url=url, effort=effort or spec.effort)
     if spec.effort and provider.efforts and spec.effort not in provider.efforts:
         hint = suggest(spec.effort, provider.efforts)
-        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. {hint}")
+        raise OptionError(f"{spec.id} has no effort {spec.effort!r}. {hint}")
     if spec.effort in spec.refused_efforts:
-        raise SettingsError(f"{spec.id} has no effort {spec.effort!r}. Use low or above.")
+        raise OptionError(f"{spec.id} has no effort {spec.effort!r}. Use low or above.")
     return spec
 
 
@@ -109,7 +109,7 @@ def _find(name: str, catalog: Mapping[str, ModelSpec], providers: Providers) -> 
     provider, _, model_id = name.partition(":")
     if not model_id or not (found := providers(provider)):
         forms = [f"{provider}:ID" for provider in PROVIDERS]
-        raise SettingsError(f"there is no model {name!r}. {suggest(name, [*catalog, *forms])}")
+        raise OptionError(f"there is no model {name!r}. {suggest(name, [*catalog, *forms])}")
     for alias in ALIASES.values():
         if (alias.provider.name, alias.id) == (provider, model_id):
             return replace(alias, name=name)
@@ -121,15 +121,15 @@ def _customised(spec: ModelSpec, settings: Iterable[str]) -> ModelSpec:
     for setting in settings:
         key, _, value = setting.partition("=")
         if key not in (known := (*_TEXTS, *_COUNTS, *_PRICES)):
-            raise SettingsError(f"there is no setting {key!r}. {suggest(key, known)}")
+            raise OptionError(f"there is no setting {key!r}. {suggest(key, known)}")
         changes[key] = value if key in _TEXTS else _number(key, value)
     if changes.get("cache_ttl", "5m") not in ("5m", "1h"):
-        raise SettingsError("cache_ttl is 5m or 1h.")
+        raise OptionError("cache_ttl is 5m or 1h.")
     if "max_request_mb" in changes:
         changes["max_request_bytes"] = changes.pop("max_request_mb") * MB
     if prices := {key: changes.pop(key) for key in _PRICES if key in changes}:
         if not {"input_price", "output_price"} <= prices.keys():
-            raise SettingsError("give both input_price and output_price.")
+            raise OptionError("give both input_price and output_price.")
         changes["prices"] = Prices(
             input=prices["input_price"],
             output=prices["output_price"],
@@ -138,7 +138,7 @@ def _customised(spec: ModelSpec, settings: Iterable[str]) -> ModelSpec:
         )
     spec = replace(spec, **changes)
     if spec.max_output and spec.max_output >= spec.context:
-        raise SettingsError(f"max_output ({spec.max_output}) must be less than context. Set both.")
+        raise OptionError(f"max_output ({spec.max_output}) must be less than context. Set both.")
     return spec
 
 
@@ -148,7 +148,7 @@ def _number(key: str, value: str) -> float:
     except ValueError:
         number = math.nan
     if key in _PRICES and not 0 <= number < math.inf:
-        raise SettingsError(f"{key} is {value!r}. Give dollars per million tokens, such as 2.50.")
+        raise OptionError(f"{key} is {value!r}. Give dollars per million tokens, such as 2.50.")
     if key in _COUNTS and not number > 0:
-        raise SettingsError(f"{key} is {value!r}. Give a whole number above 0.")
+        raise OptionError(f"{key} is {value!r}. Give a whole number above 0.")
     return number

@@ -1,7 +1,9 @@
 """Ask a model until it answers, and account for every request."""
 
 import json
+import logging
 import random
+import threading
 import time
 from collections.abc import Callable
 from typing import Protocol
@@ -16,6 +18,7 @@ from pytest_mka.records.spend import Tokens
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30.0
 _BILLED_TRIES = 5
+_log = logging.getLogger(__name__)
 
 OnError = Callable[[str, Tokens | None, float | None], None]
 """Told of each failed request: why, and the tokens and dollars that it is known to have cost."""
@@ -37,6 +40,7 @@ class Client:
         self._meter = meter
         self._retry_seconds = retry_seconds
         self._model: Model | None = None
+        self._connecting = threading.Lock()
 
     def reply(self, request: Request, on_error: OnError) -> Reply:
         deadline, tries, billed = None, 0, 0
@@ -57,6 +61,7 @@ class Client:
                 if time.monotonic() + wait > deadline or billed >= _BILLED_TRIES:
                     gave_up = f"gave up after {text.count(tries, 'try', 'tries')}"
                     raise Outage(f"{fault} ({gave_up}). Run again to resume.") from None
+                self._note(f"retrying in {text.duration(wait)} after: {fault}")
             self._sleep(wait)
 
     def close(self) -> None:
@@ -64,17 +69,25 @@ class Client:
             self._model.close()
 
     def _request(self, request: Request) -> Reply:
-        self._model = self._model or _connect(self.spec)
+        with self._connecting:
+            model = self._model = self._model or _connect(self.spec)
+        self._note(f"request of {text.count(len(request.messages), 'message')}")
         started = time.monotonic()
         try:
-            reply = self._model.reply(request)
+            reply = model.reply(request)
         except json.JSONDecodeError as error:
             raise TransientError(f"{self.spec.id} sent broken JSON: {error}") from None
         if reply.ending == "done" and not reply.calls and not reply.text.strip():
             raise TransientError(f"{self.spec.id} sent an empty reply", reply.tokens)
         cost = price(self.spec, reply.tokens)
         self._meter.charge(cost, _action(reply))
+        self._note(f"reply with tokens ({reply.tokens}) and dollars ({cost})")
         return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
+
+    def _note(self, event: str) -> None:
+        if _log.isEnabledFor(logging.INFO):
+            spec = self.spec
+            _log.info(text.printable(spec.redact(f"{spec.id} at {spec.endpoint}: {event}")))
 
     def _wait(self, fault: TransientError, tries: int) -> float:
         backoff = min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(tries - 1, 10))

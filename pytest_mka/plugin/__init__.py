@@ -38,15 +38,17 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
     if not config.getoption("mka_doctor"):
         return None
-    from pytest_mka.plugin.doctor import doctor
+    from pytest_mka.evaluation.preflight import doctor
+    from pytest_mka.plugin.state import new_evaluation
 
-    return doctor(config)
+    return doctor(new_evaluation(config).run)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     for marker in options.MARKERS:
         config.addinivalue_line("markers", marker)
-    if options.any_given(config) and not config.getoption("help"):
+    is_given = options.given(config.getoption) or options.given(config.getini)
+    if is_given and not config.getoption("help"):
         _activate(config)
 
 
@@ -80,6 +82,11 @@ def mka_submission(
     from pytest_mka.plugin import own_tests
 
     yield from own_tests.submission(request, tmp_path_factory.mktemp("mka"))
+
+
+def main(arguments: list[str]) -> int:
+    """For commands that promise the conftest's hooks and pytest's options."""
+    return int(pytest.main(arguments))
 
 
 def _is_data(config: pytest.Config, argument: str) -> bool:

@@ -1,97 +1,79 @@
 """Under xdist, a worker tells the controller what was selected, and each proves itself ready."""
 
-import os
-from collections.abc import Generator, Mapping
-from pathlib import Path
+from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from pytest_mka.common.errors import MkaError
-from pytest_mka.evaluation.plan import Plan
-from pytest_mka.plugin.reporter import Reporter, refuse
-from pytest_mka.plugin.state import ItemRef, State
+from pytest_mka.evaluation import workers
+from pytest_mka.evaluation.preflight import refuse
+from pytest_mka.evaluation.suite import ItemRef
+from pytest_mka.plugin.reporter import Reporter
+from pytest_mka.plugin.state import INVOCATION, State
 from pytest_mka.records.results import Shard
+from pytest_mka.sandbox import renders
 
 if TYPE_CHECKING:
     from xdist.remote import Producer
     from xdist.scheduler import Scheduling
     from xdist.workermanage import WorkerController
 
-INVOCATION = "mka_invocation"
 _CHANNEL = "mka_channel"
 
 
 class Worker:
-    def __init__(self, state: State, from_controller: Mapping[str, Any]) -> None:
-        self._state = state
-        self._channel = from_controller.get(_CHANNEL)
+    def __init__(self, state: State) -> None:
+        self._state, self._evaluation = state, state.evaluation
+        self._input = vars(state.config)["workerinput"]
+        renders.share_cores(self._input["workercount"])
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_finish(self) -> Generator[None]:
         """The controller asks once xdist has told it that we are through."""
         yield
-        if channel := self._channel:
-            channel.setcallback(lambda question: channel.send(getattr(self, question)()))
+        if channel := self._input.get(_CHANNEL):
+            channel.setcallback(lambda call: channel.send(getattr(self, call[0])(*call[1:])))
 
-    def selection(self) -> dict[str, Any]:
-        """Paths are relative, since another machine may mount the project elsewhere."""
-        state = self._state
-        files = {file: os.path.relpath(file, state.config.rootpath) for file in state.tasks}
-        return {
-            "files": list(files.values()),
-            "refs": {nodeid: (files[ref.file], *ref[1:]) for nodeid, ref in state.refs.items()},
-            "shard": state.shard and state.shard.model_dump(),
-        }
+    def pytest_sessionfinish(self) -> None:
+        self._evaluation.pool.stop(wait=True)
 
-    def store_problems(self) -> list[str]:
-        if self._state.run.ledger.path.exists():
-            return []
-        return [
-            f"its store, {self._state.settings.store}, is not the controller's. Put the store on "
-            "a shared disk with --mka-store=PATH, or split the run with --mka-shard."
-        ]
+    def selection(self) -> tuple[object, ...]:
+        shard = self._evaluation.shard
+        refs = {nodeid: tuple(ref) for nodeid, ref in self._state.refs.items()}
+        loaded = workers.loaded_tasks(self._evaluation, self._state.config.rootpath)
+        return loaded, refs, shard and shard.model_dump()
 
-    def machine_problems(self) -> list[str]:
-        try:
-            findings = Plan.of(self._state.run, list(self._state.units.values())).findings()
-            return [str(finding) for finding in findings if finding.level == "missing"]
-        except MkaError as error:
-            return [str(error)]
+    def problems(self, is_remote: bool) -> list[str]:
+        return workers.problems(self._evaluation, is_remote=is_remote)
+
+    def start(self, task: str, repeat: int) -> None:
+        self._evaluation.pool.start([(task, repeat)])
 
 
 class Controller:
     def __init__(self, state: State, reporter: Reporter) -> None:
-        self._state = state
+        self._state, self._evaluation = state, state.evaluation
         self._reporter = reporter
-        self._is_informed = False
-        self._works_here = False
+        self._is_informed = self._works_here = False
+        self._failures = 0
 
     def pytest_configure_node(self, node: "WorkerController") -> None:
         workerinput: Any = node.workerinput
         workerinput[_CHANNEL] = node.gateway.newchannel()
-        workerinput[INVOCATION] = self._state.invocation
+        workerinput[INVOCATION] = self._evaluation.invocation
         self._works_here |= bool(node.gateway.spec.popen)
 
     def pytest_xdist_node_collection_finished(self, node: "WorkerController") -> None:
         """No worker gets a test until this has returned for all, so a refusal costs nothing."""
-        channel: Any = dict(node.workerinput)[_CHANNEL]
-
-        def ask(question: str) -> Any:
-            channel.send(question)
-            return channel.receive()
-
-        state = self._state
         try:
-            if not self._is_informed:
-                self._inform(ask("selection"))
-            if state.units and state.settings.agent:
-                problems = ask("store_problems")
-                problems += [] if node.gateway.spec.popen else ask("machine_problems")
+            if not self._is_informed and (selection := _ask(node, "selection")):
+                self._inform(*selection)
+            if self._evaluation.progress:
+                problems = _ask(node, "problems", not node.gateway.spec.popen) or ()
                 refuse(f"worker {node.gateway.id}: {problem}" for problem in problems)
-        except (EOFError, OSError):
-            # That worker has died, and xdist replaces it.
-            pass
+        except MkaError as error:
+            raise pytest.UsageError(str(error)) from None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_xdist_make_scheduler(
@@ -99,24 +81,35 @@ class Controller:
     ) -> "Scheduling | None":
         from pytest_mka.plugin.scheduling import AttemptScheduling
 
-        if self._state.settings.agent is None or config.getoption("dist") == "each":
+        if self._evaluation.run.agent is None or config.getoption("dist") == "each":
             return None
-        return AttemptScheduling(config, log, lambda nodeid: self._state.refs.get(nodeid))
+        return AttemptScheduling(self._state, log, lambda node, at: _ask(node, "start", *at))
 
-    def _inform(self, selection: Mapping[str, Any]) -> None:
-        state, self._is_informed = self._state, True
-        here = {file: os.path.normpath(state.config.rootpath / file) for file in selection["files"]}
-        try:
-            for file in here.values():
-                state.load(Path(file))
-        except MkaError as error:
-            refuse([error])
-        refs = selection["refs"].items()
-        state.select({nodeid: ItemRef(here[file], *rest) for nodeid, (file, *rest) in refs})
-        state.shard = selection["shard"] and Shard(**selection["shard"])
-        if state.refs and state.config.getoption("dist") == "each":
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """After -x, xdist lets workers finish what they hold, which is now many attempts each."""
+        self._failures += report.failed
+        is_over = 0 < (self._state.config.getoption("maxfail") or 0) <= self._failures
+        if is_over and self._evaluation.config.run.concurrency > 1:
+            self._evaluation.stop_others("a test has failed.")
+
+    def _inform(self, loaded: Any, refs: dict[str, Any], shard: dict[str, Any] | None) -> None:
+        self._is_informed = True
+        workers.load_tasks(self._evaluation, self._state.config.rootpath, loaded)
+        picked = {nodeid: ItemRef(*ref) for nodeid, ref in refs.items()}
+        self._state.select(picked, Shard(**shard) if shard else None)
+        if refs and self._state.config.getoption("dist") == "each":
             raise pytest.UsageError(
                 "--dist each would run every task on every worker. Use plain -n, "
                 "and --mka-repeat for independent attempts."
             )
         self._reporter.begin(works_here=self._works_here)
+
+
+def _ask(node: "WorkerController", *call: object) -> Any:
+    """None if that worker has died, and xdist replaces it."""
+    channel: Any = dict(node.workerinput)[_CHANNEL]
+    try:
+        channel.send(call)
+        return channel.receive()
+    except (EOFError, OSError):
+        return None

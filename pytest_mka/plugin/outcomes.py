@@ -1,101 +1,81 @@
-"""In the main process: turn the items' reports back into results."""
+"""Tell the evaluation what became of each item. Under xdist, only reports reach it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from copy import copy
 
 import pytest
 
-from pytest_mka.analysis.tally import tally
-from pytest_mka.analysis.wsr import AttemptId
 from pytest_mka.common.text import one_line
-from pytest_mka.plugin.state import ItemRef, State, UnitId
-from pytest_mka.records.results import (
-    AttemptSummary,
-    Outcome,
-    Results,
-    TaskSummary,
-    Verdict,
-    unjudged,
-)
+from pytest_mka.plugin.state import State
+from pytest_mka.plugin.task_module import OUTCOME
+from pytest_mka.records.results import AttemptId, Outcome, unjudged
 
-_NOT_REACHED = unjudged("unfinished", "the run ended before it")
+_WORTH_LISTING_SECONDS = 0.1
 
-OnFinished = Callable[[AttemptId, list[Verdict]], None]
+
+class ItemReports:
+    """The reports of criteria say why there is no verdict, and stay cheap when thousands fail."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport | None:
+        if (outcome := item.stash.get(OUTCOME, None)) is None:
+            return None
+        # pytest would format a traceback, even to show only the message.
+        failure = call.excinfo and call.excinfo.value
+        if isinstance(failure, pytest.fail.Exception):
+            call = copy(call)
+            call.excinfo = None
+        report = pytest.TestReport.from_item_and_call(item, call)
+        if isinstance(failure, pytest.fail.Exception):
+            report.outcome, report.longrepr = "failed", failure.msg
+        vars(report)["mka_unjudged"] = outcome.met is None and (outcome.status, outcome.reason)
+        return report
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """For each failure, pytest searches every set-up and teardown report that it has kept.
+        Those with no output and no duration to speak of are of no use to it."""
+        is_dull = not report.sections and report.duration < _WORTH_LISTING_SECONDS
+        if is_dull and report.when != "call" and hasattr(report, "mka_unjudged"):
+            terminal = self._config.pluginmanager.get_plugin("terminalreporter")
+            kept = terminal.stats.get("") if terminal else None
+            if kept and kept[-1] is report:
+                kept.pop()
 
 
 class OutcomeCollector:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, log: Callable[[str], object]) -> None:
         self._state = state
-        self._outcomes: dict[ItemRef, Outcome] = {}
-        self._waiting: Counter[UnitId] = Counter()
-        self._reused: Collection[AttemptId] = ()
-        self._on_finished: OnFinished | None = None
-        self._verdicts: dict[UnitId, list[Verdict]] = {}
-        self._attempts: dict[UnitId, AttemptSummary | None] = {}
+        self._log = log
+        self._waiting: Counter[AttemptId] = Counter()
         self.unsatisfied = 0
         """Items that failed only because their criterion is not satisfied."""
 
-    def expect(self, reused: Collection[AttemptId], on_finished: OnFinished) -> None:
-        """An agent is about to work on the selection."""
-        self._reused, self._on_finished = reused, on_finished
-        self._waiting = Counter(ref.unit for ref in self._state.refs.values())
-
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        ref = self._state.refs.get(report.nodeid)
-        if ref is None or ref.criterion is None:
-            return
-        if sent := getattr(report, "mka_outcome", None):
-            self._outcomes[ref] = Outcome.model_validate(sent)
-        elif report.when == "setup" and not report.passed:
-            why = one_line(report.longreprtext[-300:])
-            self._outcomes[ref] = unjudged("error" if report.failed else "skipped", why)
-        elif report.when == "call" and report.failed:
-            self.unsatisfied += 1
+        if (ref := self._state.refs.get(report.nodeid)) and ref.criterion is not None:
+            self.unsatisfied += report.when == "call" and report.failed
+            if report.when == "setup":
+                self._state.evaluation.reported(ref.attempt, ref.criterion, _unjudged(report))
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        if (ref := self._state.refs.get(nodeid)) and self._on_finished:
-            self._waiting[ref.unit] -= 1
-            if self._waiting[ref.unit] == 0:
-                self._finish(ref.unit, self._on_finished)
+        refs = self._state.refs
+        self._waiting = self._waiting or Counter(ref.attempt for ref in refs.values())
+        if ref := refs.get(nodeid):
+            self._waiting[ref.attempt] -= 1
+            is_last = self._waiting[ref.attempt] == 0
+            if is_last and (line := self._state.evaluation.attempt_reported(ref.attempt)):
+                self._log(line)
 
-    def results(self) -> Results:
-        state, is_live = self._state, self._on_finished is not None
-        results = tally(
-            state.settings.run,
-            (verdict for unit in state.units for verdict in self._verdicts_of(unit)),
-            filter(None, map(self._attempt_of, state.units if is_live else ())),
-            (
-                TaskSummary.of(checks.task, state.settings.project)
-                for checks in state.tasks.values()
-            ),
-            state.run.identity if state.settings.agent else {},
-            state.settings.repeat,
-        )
-        return results.model_copy(update={"options": state.settings.options, "shard": state.shard})
 
-    def _finish(self, unit: UnitId, on_finished: OnFinished) -> None:
-        verdicts = self._verdicts[unit] = self._verdicts_of(unit)
-        attempt = self._attempts[unit] = self._attempt_of(unit)
-        on_finished((self._state.units[unit].task.id, unit[1]), verdicts)
-        if attempt and attempt.ending:
-            self._state.config.hook.pytest_mka_attempt_finished(
-                attempt=attempt,
-                verdicts=verdicts,
-                folder=self._state.settings.store / (attempt.folder or ""),
-            )
-
-    def _verdicts_of(self, unit: UnitId) -> list[Verdict]:
-        whole = self._state.units[unit]
-        return self._verdicts.get(unit) or [
-            Verdict.of(
-                whole.task, whole.repeat, c, self._outcomes.get(ItemRef(*unit, c.id), _NOT_REACHED)
-            )
-            for c in whole.criteria
-        ]
-
-    def _attempt_of(self, unit: UnitId) -> AttemptSummary | None:
-        if unit in self._attempts:
-            return self._attempts[unit]
-        task, repeat = self._state.units[unit].task, unit[1]
-        summary = self._state.run.summary(task, repeat)
-        return summary and summary.model_copy(update={"reused": (task.id, repeat) in self._reused})
+def _unjudged(report: pytest.TestReport) -> Outcome | None:
+    if sent := getattr(report, "mka_unjudged", None):
+        return unjudged(*sent)
+    if report.passed:
+        return None
+    return unjudged("error" if report.failed else "skipped", one_line(report.longreprtext[-300:]))

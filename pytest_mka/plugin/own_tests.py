@@ -11,7 +11,7 @@ from pytest_mka.common.folders import remove_folder
 from pytest_mka.grading.checks import open_submission
 from pytest_mka.grading.grader import judges_room
 from pytest_mka.grading.submission import Submission
-from pytest_mka.plugin.collection import repeat_ids, repeats_of
+from pytest_mka.plugin.collection import repeat_ids
 from pytest_mka.plugin.state import STATE, SUBMISSION, State
 from pytest_mka.plugin.task_module import end_unjudged
 from pytest_mka.records.results import Outcome
@@ -24,18 +24,19 @@ def parametrize(metafunc: pytest.Metafunc, state: State) -> None:
     if file is None:
         pytest.fail(f"{path} uses {SUBMISSION}. Put it in a task's folder.", pytrace=False)
     try:
-        repeats = repeats_of(state.load(file).task, state)
+        task = state.evaluation.suite.load(file).task
+        repeats = range(1, 1 + state.evaluation.run.repeats(task))
     except MkaError as error:
         raise pytest.Collector.CollectError(str(error)) from None
-    units: list[Any] = [(str(file), repeat) for repeat in repeats]
-    metafunc.parametrize(SUBMISSION, units, ids=repeat_ids(repeats), indirect=True)
+    attempts: list[Any] = [(task.id, repeat) for repeat in repeats]
+    metafunc.parametrize(SUBMISSION, attempts, ids=repeat_ids(repeats), indirect=True)
 
 
 def submission(request: pytest.FixtureRequest, scratch: Path) -> Iterator[Submission]:
-    state = request.config.stash[STATE]
-    attempt = state.attempt(request.param)
+    evaluation = request.config.stash[STATE].evaluation
+    attempt = evaluation.pool.result(request.param).attempt
     if isinstance(attempt, Outcome):
         end_unjudged(request.session, attempt)
-    with state.run.sandboxes.open(judges_room(scratch, attempt)) as sandbox:
+    with evaluation.run.sandboxes.open(judges_room(scratch, attempt)) as sandbox:
         yield open_submission(sandbox, attempt.answer)
     remove_folder(scratch)

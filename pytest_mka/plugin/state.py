@@ -1,157 +1,102 @@
-"""What this process knows: the tasks, the selection, and the work done on them."""
-
-from collections.abc import Collection
-from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
+"""This process's evaluation, and which of its attempts and criteria the items stand for."""
 
 import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
-from pytest_mka.analysis.split import apply_splits
-from pytest_mka.common.errors import FileError
-from pytest_mka.evaluation.config import Settings
-from pytest_mka.evaluation.run import AttemptRequest, Failure, Run
-from pytest_mka.grading.checks import Checks, load_checks
-from pytest_mka.grading.judging import NO_GRADER
-from pytest_mka.records.results import Outcome, Shard, unjudged
-from pytest_mka.store.attempt import Attempt
-from pytest_mka.store.digests import Fingerprints
-from pytest_mka.tasks.reader import read_task
-from pytest_mka.tasks.task import Task
+from pytest_mka.common.errors import OptionError
+from pytest_mka.evaluation.config import Config
+from pytest_mka.evaluation.engine import Evaluation
+from pytest_mka.evaluation.given import Given
+from pytest_mka.evaluation.suite import ItemRef
+from pytest_mka.plugin import options
+from pytest_mka.records.results import Shard
 
-NO_AGENT = unjudged("skipped", "no agent: add --mka-model=carbon, or --mka-agent=reference")
 SUBMISSION = "mka_submission"
-_FINGERPRINTS = "mka/fingerprints"
-
-UnitId = tuple[str, int]
-"""The task's file, and the repeat."""
-
-
-class ItemRef(NamedTuple):
-    """What a test item stands for, in values that can be sent between processes."""
-
-    file: str
-    repeat: int
-    criterion: str | None
-    """None for a test of the user's."""
-
-    @property
-    def unit(self) -> UnitId:
-        return self.file, self.repeat
-
-
+INVOCATION = "mka_invocation"
 STATE = pytest.StashKey["State"]()
 ITEM_REF = pytest.StashKey[ItemRef]()
-OUTCOME = pytest.StashKey[Outcome]()
+
+
+def new_evaluation(config: pytest.Config) -> Evaluation:
+    here, ini = config.invocation_params.dir, config.inipath
+    in_ini = options.given(config.getini) | {"models": config.getini("mka_models")}
+    # The project is not the rootdir, which moves with the arguments when there is no ini file.
+    given = Given(options.given(config.getoption), here, in_ini, ini.parent if ini else here, ini)
+    try:
+        with given.locating_errors():
+            _refuse_contradictions(config, settings := given.config())
+            return Evaluation(
+                settings,
+                config.hook,
+                invocation=getattr(config, "workerinput", {}).get(INVOCATION),
+                private=[config.rootpath],
+                rewrite=lambda tree, source, path: rewrite_asserts(tree, source, path, config),
+            )
+    except OptionError as error:
+        raise pytest.UsageError(str(error)) from None
 
 
 class State:
-    def __init__(self, config: pytest.Config, settings: Settings, invocation: str) -> None:
+    def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.settings = settings
-        self.invocation = invocation
-        self.tasks: dict[str, Checks] = {}
-        """By their file."""
-        self.stale_splits: list[str] = []
+        self.evaluation = evaluation = new_evaluation(config)
         self.refs: dict[str, ItemRef] = {}
         """The selected items, by node id."""
-        self.units: dict[UnitId, AttemptRequest] = {}
-        self.shard: Shard | None = None
-        self._skipped: Collection[ItemRef] = ()
-        self._files_by_id: dict[str, Path] = {}
-        # pytest sets a module's fixtures up again if its items do not run together, as under --ff.
-        self._attempts: dict[UnitId, Attempt | Outcome] = {}
-        self._outcomes: dict[UnitId, dict[str, Outcome]] = {}
+        self.may_stop_early = bool(config.getoption("maxfail") or config.getoption("stepwise", 0))
+        self._shard: Shard | None = None
+        config.add_cleanup(evaluation.close)
+        if evaluation.config.run.dry_run:
+            # Nothing is run, so xdist need start no worker.
+            config.option.dist = "no"
+        if config.getoption("cacheclear", False):
+            evaluation.run.digests.forget()
 
-    def load(self, file: Path) -> Checks:
-        if str(file) not in self.tasks:
-            self.tasks[str(file)] = load_checks(
-                self._admitted(read_task(file)),
-                lambda tree, source, path: rewrite_asserts(tree, source, path, self.config),
+    def select(self, refs: dict[str, ItemRef], shard: Shard | None) -> None:
+        self.refs = refs
+        self.evaluation.select(self.evaluation.suite.requests(refs.values()), shard)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if (callspec := getattr(item, "callspec", None)) and SUBMISSION in callspec.params:
+            task, repeat = callspec.params[SUBMISSION]
+            item.stash[ITEM_REF] = ItemRef(task, repeat, criterion=None)
+            domain = self.evaluation.suite.tasks[task].task.domain
+            item.add_marker(pytest.mark.domain(name=domain))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        task_of = {item: item.stash[ITEM_REF].task for item in items if ITEM_REF in item.stash}
+        self._shard = self.evaluation.suite.shard(task_of.values())
+        if self._shard:
+            ours = {*self._shard.tasks, None}
+            self.config.hook.pytest_deselected(
+                items=[i for i in items if task_of.get(i) not in ours]
             )
-        return self.tasks[str(file)]
+            items[:] = [item for item in items if task_of.get(item) in ours]
 
-    def select(self, refs: dict[str, ItemRef], skipped: Collection[ItemRef] = ()) -> None:
-        self.refs, self._skipped = refs, skipped
-        wanted: dict[UnitId, set[str | None]] = {}
-        for ref in refs.values():
-            wanted.setdefault(ref.unit, set()).add(ref.criterion)
-        for (file, repeat), ids in wanted.items():
-            checks = self.tasks[file]
-            criteria = [criterion for criterion in checks.task.criteria if criterion.id in ids]
-            self.units[file, repeat] = AttemptRequest(
-                checks, repeat, criteria, has_own_tests=None in ids
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        items = [item for item in session.items if ITEM_REF in item.stash]
+        self.select({item.nodeid: _ref(item) for item in items}, self._shard)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if excinfo.type is KeyboardInterrupt:
+            self.evaluation.interrupt()
+
+
+def _refuse_contradictions(config: pytest.Config, settings: Config) -> None:
+    settings.run.require_outside_store(config.rootpath)
+    for flag in ("lf", "stepwise"):
+        if settings.output.has_gates and config.getoption(flag, False):
+            raise OptionError(
+                f"A gate cannot judge the part of the suite that --{flag} selects. "
+                f"Leave out --{flag}: stored attempts and verdicts cost nothing."
             )
 
-    @cached_property
-    def run(self) -> Run:
-        folders = [Path(file).parent for file in self.tasks]
-        private = [self.config.rootpath, self.settings.store, *folders]
-        return Run(self.settings, self.invocation, private, _cached_fingerprints(self.config))
 
-    def attempt(self, unit: UnitId) -> Attempt | Outcome:
-        """The attempt, or what its criteria get because there is none."""
-        if unit not in self._attempts:
-            self._attempts[unit] = self._attempt(self._without_skipped(unit))
-        return self._attempts[unit]
-
-    def outcomes(self, unit: UnitId) -> dict[str, Outcome]:
-        if unit not in self._outcomes:
-            self._outcomes[unit] = self._grade(self._without_skipped(unit), self.attempt(unit))
-        return self._outcomes[unit]
-
-    def close(self) -> None:
-        if "run" in vars(self):
-            self.run.close()
-
-    def _admitted(self, task: Task) -> Task:
-        file, store = task.file, self.settings.store
-        if (first := self._files_by_id.setdefault(task.id, file)) != file:
-            raise FileError(file, f"{first} has the id {task.id!r} too. Give one its own `id`.")
-        if file.is_relative_to(store) or store.is_relative_to(task.input_folder):
-            raise FileError(file, f"the store {store} overlaps it. Move it with --mka-store.")
-        if self.settings.splits:
-            task, stale = apply_splits(task, self.settings.splits)
-            self.stale_splits += [f"{task.id} [{criterion}]" for criterion in stale]
-        return task
-
-    def _without_skipped(self, unit: UnitId) -> AttemptRequest:
-        whole = self.units[unit]
-        return replace(
-            whole, criteria=[c for c in whole.criteria if (*unit, c.id) not in self._skipped]
-        )
-
-    def _attempt(self, unit: AttemptRequest) -> Attempt | Outcome:
-        if self.settings.agent is None:
-            return NO_AGENT
-        if not self.run.needs_attempt(unit):
-            return NO_GRADER
-        try:
-            return self.run.attempt(unit.task, unit.repeat)
-        except Failure as failure:
-            return failure.outcome
-
-    def _grade(self, unit: AttemptRequest, attempt: Attempt | Outcome) -> dict[str, Outcome]:
-        if isinstance(attempt, Attempt):
-            return self.run.grade(unit, attempt)
-        if attempt.status == "skipped":
-            return {criterion.id: attempt for criterion in unit.criteria}
-        can_judge = self.run.judges.can_judge
-        return {c.id: attempt if can_judge(c) else NO_GRADER for c in unit.criteria}
-
-
-def _cached_fingerprints(config: pytest.Config) -> Fingerprints:
-    """Only the main process saves them: it plans every task, and so has them all."""
-    if not hasattr(config, "cache"):
-        return Fingerprints({})
-    fingerprints = Fingerprints(config.cache.get(_FINGERPRINTS, {}))
-
-    def save() -> None:
-        if fingerprints.has_news:
-            config.cache.set(_FINGERPRINTS, fingerprints.known)
-
-    if not hasattr(config, "workerinput"):
-        config.add_cleanup(save)
-    return fingerprints
+def _ref(item: pytest.Item) -> ItemRef:
+    """What is sure to be skipped is not paid for. A condition in a string is not evaluated."""
+    for mark in item.iter_markers():
+        conditions = (*mark.args, mark.kwargs.get("condition")) if mark.name == "skipif" else ()
+        if mark.name == "skip" or any(each and not isinstance(each, str) for each in conditions):
+            return item.stash[ITEM_REF]._replace(is_skipped=True)
+    return item.stash[ITEM_REF]

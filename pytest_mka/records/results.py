@@ -11,6 +11,8 @@ from pytest_mka.tasks.task import Criterion, Split, Task
 
 Status = Literal["judged", "skipped", "error", "unfinished"]
 Judge = Literal["grader", "check", "rule"]
+AttemptId = tuple[str, int]
+"""Task and repeat."""
 
 
 class Evidence(Record):
@@ -32,6 +34,8 @@ class Outcome(Record):
     evidence: tuple[Evidence, ...] = ()
     votes: tuple[bool, ...] = ()
     flags: tuple[str, ...] = ()
+    grader_version: str | None = None
+    """A digest of the grader's prompts and tools. Votes of several versions join theirs with +."""
 
     @model_validator(mode="before")
     @classmethod
@@ -70,9 +74,9 @@ class Verdict(Outcome, _Line):
     digest: str | None = None
 
     @classmethod
-    def of(cls, task: Task, repeat: int, criterion: Criterion, outcome: Outcome) -> Self:
+    def of(cls, task: str, repeat: int, criterion: Criterion, outcome: Outcome) -> Self:
         return cls(
-            task=task.id,
+            task=task,
             repeat=repeat,
             criterion=criterion.id,
             weight=criterion.weight,
@@ -111,6 +115,8 @@ class AttemptSummary(Spend, _Attempted):
     files: tuple[str, ...] = ()
     digest: str | None = None
     """Of the answer and the files."""
+    agent_version: str | None = None
+    """A digest of our prompts and tools for the agent, if it has any."""
     flags: tuple[str, ...] = ()
 
 
@@ -162,12 +168,21 @@ class Shard(Record):
     suite: tuple[str, ...]
     """The ids of the tasks of all the shards."""
 
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        """Shards take turns at the tasks, in the order of their ids."""
+        return self.suite[self.number - 1 :: self.of]
+
 
 class Results(Record):
     """Only `format`, `run` and `verdicts` are needed, so other tools can write this too."""
 
     format: Literal[1]
     run: str
+    version: str | None = None
+    """Of pytest-mka."""
+    date: str | None = None
+    commit: str | None = None
     complete: bool | None = None
     wsr: Wsr | None = None
     criteria: Coverage | None = None

@@ -18,6 +18,7 @@ def caveats(results: Results, scored: Score) -> Iterator[str]:
         yield f"Incomplete: {attempts} no score. Run pytest again to retry."
     if (coverage := scored.criteria) and coverage.judged < coverage.total:
         yield f"Partial score: {coverage.judged:,} of {text.criteria(coverage.total)}."
+    yield from scored.notes
     if results.shard and results.shard.of > 1:
         yield f"This is shard {results.shard.number} of {results.shard.of}."
     endings = Counter(a.ending for a in results.attempts if a.ending not in (None, "finished"))

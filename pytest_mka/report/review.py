@@ -13,15 +13,13 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from pytest_mka.analysis.labels import item_keys, item_of
-from pytest_mka.analysis.wsr import AttemptId
 from pytest_mka.common.errors import FileError, writing
 from pytest_mka.common.folders import copy_files
 from pytest_mka.common.text import printable
-from pytest_mka.records.results import Verdict
-from pytest_mka.records.spend import Record
+from pytest_mka.records.results import AttemptId, Verdict
 from pytest_mka.store.attempt import Attempt, AttemptFolder
-from pytest_mka.store.files import RESTORE, read_record, write_atomically
-from pytest_mka.store.lookup import FoundRun
+from pytest_mka.store.files import write_atomically
+from pytest_mka.store.results_file import FoundRun
 
 _WIDTHS = {
     "task": 26,
@@ -49,14 +47,6 @@ _GUIDE = (
 _RULE = Side(style="thin", color="C8C8C8")
 _CELL_CHARACTERS = 32_767
 _LINE_POINTS, _TALLEST_ROW = 15, 409
-
-
-class _Brief(Record):
-    prompt: str
-
-
-class _Settings(Record):
-    shaped_by: _Brief
 
 
 def files_folder(workbook: Path) -> Path:
@@ -101,12 +91,12 @@ def _attempts(run: FoundRun, sample: Sequence[Verdict]) -> dict[AttemptId, Attem
 
 def _copy(attempt: Attempt, folder: Path) -> None:
     """Only the work: the transcript and the settings would name the model."""
-    settings = read_record(attempt.folder.path / "settings.json", _Settings, RESTORE)
+    settings = attempt.folder.settings()
     with writing(folder):
         copy_files(attempt.files, folder / "submission")
     write_atomically(folder / "answer.md", attempt.answer.encode())
-    if settings:
-        write_atomically(folder / "brief.md", settings.shaped_by.prompt.encode(errors="replace"))
+    if settings and settings.prompt is not None:
+        write_atomically(folder / "brief.md", settings.prompt.encode(errors="replace"))
 
 
 def _write_guide(sheet: Worksheet) -> None:

@@ -41,6 +41,7 @@ def _headline(score: Score, metrics: Sequence[Metric]) -> Iterator[str]:
         yield f"INCOMPLETE: {attempts} no score. Run pytest again to retry."
     if score.criteria and score.criteria.judged < score.criteria.total:
         yield f"Partial score: {score.criteria.judged:,} of {text.criteria(score.criteria.total)}."
+    yield from map(text.one_line, score.notes)
     if len(metrics) == 1:
         yield "No scored criterion has a split. Derive one with `mka split`."
 

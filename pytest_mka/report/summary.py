@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
+from pytest_mka.analysis.versions import version_notes
 from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs, unscored_attempts
 from pytest_mka.common import text
 from pytest_mka.records.results import Results, Verdict
@@ -78,6 +79,7 @@ def _caveats(results: Results, width: int) -> Iterator[str]:
         }
         judged = f"{coverage.judged:,} of {text.criteria(coverage.total)}"
         yield f"Partial score: {judged} ({_nonzero(left_out)})."
+    yield from map(text.one_line, version_notes(results))
     if not any(verdict.split for verdict in results.verdicts):
         yield "No criterion has a split. Label them in the rubric, or derive one with `mka split`."
     endings = Counter(attempt.ending for attempt in results.attempts if attempt.ending)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pytest_mka.common import text
@@ -40,11 +41,13 @@ class Bubblewrap:
         with writing(room.folder):
             layout.equip(room, python=sys.executable, user="1000:1000")
         host = view_host(self.private)
-        launcher = [program, *_ISOLATION, *map(str, _mounts(room, host)), "--"]
+        mounts = map(str, _mounts(room, host))
+        launcher = [program, *_ISOLATION, *mounts, "--", sys.executable, *layout.RUN_SERVER]
         supervisor = Supervisor(self.resources, room, own_namespace=True)
         variables = layout.variables(room, host.path) | python_path()
-        with started([*launcher, sys.executable, *layout.RUN_SERVER], _fault, env={}) as client:
-            yield IsolatedSandbox(client, room, supervisor, variables)
+        launch = partial(started, launcher, _fault, env={})
+        with IsolatedSandbox(launch, room, supervisor, variables) as sandbox:
+            yield sandbox
 
 
 def _fault(said: str) -> SandboxError:

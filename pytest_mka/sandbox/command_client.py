@@ -2,22 +2,25 @@
 
 import base64
 import json
+import logging
 import os
 import selectors
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
 from pytest_mka.common import text
+from pytest_mka.common.redaction import redact
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, SandboxError, SandboxFolders
 from pytest_mka.sandbox.supervisor import Supervisor
 
 ANSWER_SECONDS = 120
+_log = logging.getLogger(__name__)
 
 MakeError = Callable[[str], SandboxError]
 """Makes the error, from what the launcher said."""
@@ -60,25 +63,36 @@ def started(
                     sweep()
 
 
-class IsolatedSandbox:
+class IsolatedSandbox(ExitStack):
+    """It starts with its first command, since many a check and grader runs none."""
+
     workspace = layout.WORKSPACE
     tmp = layout.TMP
     mka = layout.MKA
 
     def __init__(
         self,
-        client: "CommandClient",
+        launch: Callable[[], AbstractContextManager["CommandClient"]],
         room: SandboxFolders,
         supervisor: Supervisor,
         variables: Mapping[str, str],
     ) -> None:
+        super().__init__()
         self.room = room
+        self._launch = launch
         self._supervisor = supervisor
-        self._start = partial(client.start, env=variables, cwd=str(self.workspace))
+        self._variables = variables
+        self._client: CommandClient | None = None
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
         layout.unlock(self.room)
-        return self._supervisor.run(partial(self._start, stdin=stdin), argv, timeout)
+        if self._client is None:
+            _log.info("starting a sandbox in %s", redact(str(self.room.folder)))
+            self._client = self.enter_context(self._launch())
+        start = partial(
+            self._client.start, stdin=stdin, env=self._variables, cwd=str(self.workspace)
+        )
+        return self._supervisor.run(start, argv, timeout)
 
 
 class CommandClient:

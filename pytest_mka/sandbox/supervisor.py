@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pytest_mka.common import limits, text
+from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.sandbox.base import Completed, Resources, SandboxError, SandboxFolders
 
 _TICK = 0.1
@@ -79,6 +80,7 @@ class Supervisor:
         started = time.monotonic()
         next_look = started + _TICK
         while (status := command.wait(_TICK)) is None:
+            end_if_cancelled()
             if len(command.stdout) + len(command.stderr) > limits.COMMAND_OUTPUT_BYTES:
                 return None, f"{text.size(limits.COMMAND_OUTPUT_BYTES)} of output"
             if (now := time.monotonic()) - started > timeout:

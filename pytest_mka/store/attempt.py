@@ -3,15 +3,25 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import ConfigDict, Field
+
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import Files, copy_files, digests, file_digest
-from pytest_mka.common.text import digest
 from pytest_mka.records.spend import Record, Spend
-from pytest_mka.store.files import RESTORE, Damaged, read_record, write_atomically, write_record
+from pytest_mka.store import keys
+from pytest_mka.store.files import (
+    RESTORE,
+    Damaged,
+    locked,
+    read_record,
+    write_atomically,
+    write_record,
+)
 from pytest_mka.store.transcript import Transcript
 
 
@@ -34,11 +44,27 @@ class Attempt(Work):
     """Of the answer and the files."""
 
 
-class _Settings(Record):
+class AttemptSettings(Record):
+    """settings.json: what the attempt's key is made from."""
+
     format: Literal[1] = 1
     task: str
     repeat: int
-    shaped_by: dict[str, Any]
+    key_fields: dict[str, Any] = Field(alias="shaped_by")
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    @property
+    def prompt(self) -> str | None:
+        return self.key_fields.get("prompt")
+
+    @property
+    def inputs(self) -> dict[str, str] | None:
+        return self.key_fields.get("inputs")
+
+    @property
+    def agent(self) -> keys.Identity:
+        return self.key_fields.get("agent") or {}
 
 
 class _Finished(Record):
@@ -72,12 +98,29 @@ class AttemptFolder:
     def is_started(self) -> bool:
         return (self.path / "transcript.jsonl").exists()
 
+    @property
+    def is_finished(self) -> bool:
+        return (self.path / "attempt.json").exists()
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Its file lies beside the repeat's folder, so that the attempt can be moved meanwhile."""
+        slot = self.path.parent
+        return locked(slot.with_name(f"{slot.name}-{self.path.name}.lock"))
+
     def transcript(self) -> Transcript:
         return Transcript(self.path / "transcript.jsonl", self.images)
 
     def begin(self, task: str, key_fields: Mapping[str, Any]) -> None:
-        settings = _Settings(task=task, repeat=self.repeat, shaped_by=dict(key_fields))
+        settings = AttemptSettings(task=task, repeat=self.repeat, shaped_by=dict(key_fields))
         write_record(self.path / "settings.json", settings)
+
+    def settings(self) -> AttemptSettings | None:
+        return read_record(self.path / "settings.json", AttemptSettings, RESTORE)
+
+    def spend(self) -> Spend:
+        """So far. The submission is not read."""
+        record = read_record(self.path / "attempt.json", _Finished, RESTORE)
+        return record.spend if record else self.transcript().spend
 
     def finish(self, work: Work) -> Attempt:
         """attempt.json is written last, so whatever it names is there."""
@@ -118,5 +161,5 @@ class AttemptFolder:
             ending=record.ending,
             spend=record.spend,
             folder=self,
-            digest=digest(record.answer_sha256, record.files, length=32),
+            digest=keys.submission_digest(record.answer_sha256, record.files),
         )

@@ -8,9 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.common.errors import FileError, writing
 from pytest_mka.common.text import one_line
 
@@ -82,8 +83,17 @@ def locked(path: Path) -> Iterator[None]:
     lock = FileLock(path)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        while not _acquired(lock):
+            end_if_cancelled()
     try:
         yield
     finally:
         lock.release()
+
+
+def _acquired(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(timeout=0.2)
+    except Timeout:
+        return False
+    return True

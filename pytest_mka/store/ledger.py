@@ -1,15 +1,20 @@
 """What one invocation is doing, has spent, and whether it must stop, shared by its workers."""
 
 import json
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.common.errors import RunStopped, writing
-from pytest_mka.records.spend import Spend, known_sum
+from pytest_mka.records.spend import known_sum
 
 Event = dict[str, Any]
+_ATTEMPT: ContextVar[tuple[str, int] | None] = ContextVar("attempt", default=None)
 
 
 class Tail:
@@ -44,19 +49,22 @@ class Ledger:
         self._tail = Tail(self.path)
         self._spent: float | None = 0.0
         self._stop: str | None = None
-        self._attempt: tuple[str, int] | None = None
+        self._reading = threading.Lock()
+        self._is_discarded = False
 
     @property
     def spent(self) -> float | None:
-        for event in self._tail.events():
-            self._stop = self._stop or event.get("stop")
-            self._spent = known_sum([self._spent, event.get("usd", 0.0)])
-        return self._spent
+        with self._reading:
+            for event in self._tail.events():
+                self._stop = self._stop or event.get("stop")
+                self._spent = known_sum([self._spent, event.get("usd", 0.0)])
+            return self._spent
 
     def open(self) -> None:
         self._append({})
 
     def approve(self) -> None:
+        end_if_cancelled()
         spent = self.spent
         if self._stop:
             raise RunStopped(self._stop)
@@ -67,10 +75,17 @@ class Ledger:
         if spent >= self._budget:
             raise RunStopped(f"the budget of ${self._budget:g} is spent. Run again to go on.")
 
-    def announce(self, task: str, repeat: int, phase: str, so_far: Spend | None = None) -> None:
-        """This process now works on this attempt, and its charges are for it."""
-        self._attempt = (task, repeat)
-        self._append({"phase": phase, "turns": so_far.turns if so_far else 0, "time": time.time()})
+    @contextmanager
+    def working_on(self, task: str, repeat: int, phase: str, turns: int = 0) -> Iterator[None]:
+        """This thread's charges are for this attempt."""
+        token = _ATTEMPT.set((task, repeat))
+        try:
+            self._append({"phase": phase, "turns": turns, "time": time.time()})
+            yield
+        finally:
+            with suppress(RunStopped):
+                self._append({"ended": time.time()})
+            _ATTEMPT.reset(token)
 
     def charge(self, dollars: float | None, action: str | None = None) -> None:
         self._append({"usd": dollars, "action": action})
@@ -82,10 +97,14 @@ class Ledger:
             self._append({"stop": reason})
 
     def discard(self) -> None:
+        """A request that was abandoned may still end, and must not bring the file back."""
+        self._is_discarded = True
         with suppress(OSError):
             self.path.unlink()
 
     def _append(self, event: Event) -> None:
-        line = json.dumps({"attempt": self._attempt} | event)
+        if self._is_discarded:
+            return
+        line = json.dumps({"attempt": _ATTEMPT.get()} | event)
         with writing(self.path), self.path.open("ab", buffering=0) as file:
             file.write(f"\n{line}\n".encode())

@@ -1,10 +1,10 @@
-"""Read a setting from the project's pytest configuration, without starting pytest."""
+"""Read the project's pytest configuration, without starting pytest."""
 
 import configparser
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_mka.common.errors import FileError
 from pytest_mka.common.text import one_line
@@ -13,14 +13,27 @@ _ALWAYS_COUNT = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 _NEED_A_SECTION = ("pyproject.toml", "tox.ini", "setup.cfg")
 
 
-def project_setting(start: Path, name: str) -> tuple[Path, str | None]:
-    """The folder of the configuration file that pytest would choose, and the value in it."""
+class Project(NamedTuple):
+    folder: Path
+    file: Path | None
+    settings: Mapping[str, Any]
+
+
+def find_project(start: Path) -> Project:
+    """By the configuration file that pytest would choose for tests in this folder."""
     folders = (start, *start.parents)
     for path in (folder / file for folder in folders for file in _ALWAYS_COUNT + _NEED_A_SECTION):
         section = _section(path) if path.is_file() else None
         if section is not None:
-            return path.parent, str(section[name]).strip() if name in section else None
-    return next((f for f in folders if (f / "pyproject.toml").is_file()), start), None
+            return Project(path.parent, path, section)
+    bare = (folder for folder in folders if (folder / "pyproject.toml").is_file())
+    return Project(next(bare, Path.cwd()), None, {})
+
+
+def project_setting(name: str) -> tuple[Path, str | None]:
+    """The folder of the project that we are in, and the value that it gives."""
+    folder, _, settings = find_project(Path.cwd())
+    return folder, str(settings[name]).strip() if name in settings else None
 
 
 def _section(path: Path) -> Mapping[str, Any] | None:

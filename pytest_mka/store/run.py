@@ -1,16 +1,19 @@
-"""A run's folder: its attempts and its results."""
+"""A run's folder: its record, its attempts and its results."""
 
 import re
 import time
 import uuid
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from pytest_mka.common.errors import SettingsError, writing
-from pytest_mka.common.text import digest, slug
+from pytest_mka.common.errors import OptionError, writing
+from pytest_mka.common.text import slug
 from pytest_mka.records.results import Results
+from pytest_mka.records.spend import Record
+from pytest_mka.store import keys
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import (
     FORMAT,
@@ -20,15 +23,33 @@ from pytest_mka.store.files import (
     to_json,
     write_atomically,
 )
+from pytest_mka.store.run_record import RunRecord
 from pytest_mka.tasks.layout import STORE_MARKER
 
+RECORD = "run.json"
 RESULTS = "results.json"
+BY_GRADER = "by-grader"
 
 
 def valid_run_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.+@-]*", name) or len(name.encode()) > 200:
-        raise SettingsError(f"{name!r} cannot name a folder. Try {slug(name)!r}.")
+        raise OptionError(f"{name!r} cannot name a folder. Try {slug(name)!r}.")
     return name
+
+
+def stored_attempts(
+    store: Path, task: str | None = None, *, apart_from: str | None = None
+) -> Iterator[AttemptFolder]:
+    """Those of every run, at this task or at any. They are never the source of results."""
+    pattern = f"attempts/{'*' if task is None else keys.task_key(task)}/r*/*/settings.json"
+    runs = (run for run in sorted(store.glob("*/")) if run.name != apart_from)
+    for file in (file for run in runs for file in run.glob(pattern)):
+        if (repeat := file.parents[1].name[1:]).isdecimal():
+            yield AttemptFolder(file.parent, int(repeat))
+
+
+class _Dated(Record):
+    date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,39 +71,69 @@ class RunFolder:
     def attempt(self, task: str, repeat: int, key: str) -> AttemptFolder:
         return AttemptFolder(self._slot(task, repeat) / key, repeat)
 
-    def lock(self, task: str, repeat: int) -> AbstractContextManager[None]:
-        return locked(self._slot(task, repeat).with_suffix(".lock"))
+    def find_attempt(self, task: str, repeat: int, fields: Mapping[str, Any]) -> AttemptFolder:
+        """The attempt that these fields lead to, whichever release began it."""
+        own = self.attempt(task, repeat, keys.attempt_key(fields))
+        if own.is_finished or keys.VERSION not in fields["agent"]:
+            return own
+        alike = [folder for folder in self._attempts(task, repeat) if _is_alike(folder, fields)]
+        return max([own, *alike], key=lambda folder: (folder.is_finished, folder.is_started))
 
     def set_aside(self, task: str, repeat: int) -> None:
         slot = self._slot(task, repeat)
-        if not slot.exists():
-            return
-        shelf = self.path / "set-aside" / slot.parent.name
-        with self.lock(task, repeat), writing(shelf):
-            shelf.mkdir(parents=True, exist_ok=True)
-            slot.rename(shelf / f"{slot.name}-{_now()}")
+        shelf = self.path / "set-aside" / slot.parent.name / f"{slot.name}-{_now()}"
+        for folder in self._attempts(task, repeat):
+            with folder.lock(), writing(shelf), suppress(FileNotFoundError):
+                shelf.mkdir(parents=True, exist_ok=True)
+                folder.path.rename(shelf / folder.path.name)
 
-    def update_results(self, grader: str, update: Callable[[Results | None], Results]) -> None:
+    def lock(self) -> AbstractContextManager[None]:
+        """Hold it to change the record or the results."""
+        return locked(self.path / ".results.lock")
+
+    def record(self) -> RunRecord | None:
+        """None if it has none, or a damaged one: its results then say what it was."""
+        try:
+            return read_record(self.path / RECORD, RunRecord, "")
+        except Damaged:
+            return None
+
+    def date(self) -> str | None:
+        """The record's, at a fraction of the cost of reading it."""
+        try:
+            return _Dated.model_validate_json((self.path / RECORD).read_bytes()).date
+        except (OSError, ValueError):
+            return None
+
+    def write_record(self, record: RunRecord) -> None:
+        write_atomically(self.path / RECORD, to_json(record))
+
+    def results_file(self, grader: str) -> Path:
+        return self.path / BY_GRADER / f"{slug(grader)}.json"
+
+    def write_results(self, grader: str, results: Results) -> None:
         """Each grader's results are kept. results.json is a copy of the latest."""
-        path = self.path / "by-grader" / f"{slug(grader)}.json"
-        with locked(self.path / ".results.lock"):
-            try:
-                before = read_record(path, Results, "")
-            except Damaged:
-                # It only sums up the attempts, so it can be made again.
-                before = None
-                with writing(path):
-                    path.rename(path.with_suffix(f".damaged-{_now()}"))
-            content = to_json(update(before), indent=1)
-            write_atomically(path, content)
-            write_atomically(self.path / RESULTS, content)
+        content = to_json(results, indent=1)
+        write_atomically(self.results_file(grader), content)
+        write_atomically(self.path / RESULTS, content)
 
-    def _task(self, task: str) -> Path:
-        """The digest tells apart ids that differ only in what a file name cannot hold."""
-        return self.path / "attempts" / f"{slug(task)}-{digest(task, length=8)}"
+    def _attempts(self, task: str, repeat: int) -> list[AttemptFolder]:
+        return [AttemptFolder(path, repeat) for path in sorted(self._slot(task, repeat).glob("*/"))]
 
     def _slot(self, task: str, repeat: int) -> Path:
-        return self._task(task) / f"r{repeat}"
+        return self.path / "attempts" / keys.task_key(task) / f"r{repeat}"
+
+
+def _is_alike(folder: AttemptFolder, fields: Mapping[str, Any]) -> bool:
+    try:
+        settings = folder.settings()
+    except Damaged:
+        return False
+    return (
+        settings is not None
+        and keys.same_but_for_release(settings.agent, fields["agent"])
+        and settings.key_fields == {**fields, "agent": settings.agent}
+    )
 
 
 def _now() -> str:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from pytest_mka.common.errors import writing
-from pytest_mka.models.messages import Image, Prompt, Reply, ToolResult
+from pytest_mka.models.messages import Image, Prompt, Reply, ToolResult, ToolSchema
 from pytest_mka.records.spend import Record, Spend, Tokens, known_sum
 from pytest_mka.store.files import (
     RESTORE,
@@ -28,6 +28,8 @@ class Start(Record):
     conversation: str
     system: str
     text: str
+    tools: tuple[ToolSchema, ...] | None = None
+    """As they were described then. Providers' signatures cover them, so they must not change."""
 
 
 class Aside(Record):

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
+from pytest_mka.models.defaults import in_every_release
 from pytest_mka.records.results import Outcome
 from pytest_mka.records.spend import Record, Spend
+from pytest_mka.store import format_1, keys
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import read_record, write_record
 from pytest_mka.store.transcript import Transcript
@@ -18,11 +21,31 @@ class Vote(Outcome):
     """One judge's word on one criterion. The id is for people who read the file."""
 
     criterion: str
+    readers: str | None = None
+    """For a check, the version of our file readers."""
+
+
+class Grading(Record):
+    """A grader that has been asked about this attempt."""
+
+    grader: dict[str, Any]
+    regrade: str | None = None
+    """The invocation that asked for new verdicts in place of the earlier ones."""
+
+    @cached_property
+    def key(self) -> str:
+        return keys.grader_key(self.grader | ({"regrade": self.regrade} if self.regrade else {}))
+
+    @property
+    def version(self) -> str:
+        return str(self.grader[keys.VERSION])
 
 
 class _Stored(Record):
     format: Literal[1] = 1
     flags: tuple[str, ...] = ()
+    gradings: tuple[Grading, ...] = ()
+    """In the order in which they began."""
     ballots: dict[str, Vote] = Field(default_factory=dict)
 
 
@@ -42,9 +65,32 @@ class VerdictFile:
     def flags(self) -> tuple[str, ...]:
         return self._stored.flags
 
-    def add(self, votes: Mapping[str, Vote], flags: Iterable[str] = ()) -> None:
+    @property
+    def gradings(self) -> tuple[Grading, ...]:
+        return self._stored.gradings
+
+    def gradings_by(self, grader: keys.Identity) -> list[Grading]:
+        """Those by this grader in any release. The latest regrade comes first, as it overrides
+        the others. Those only ever fill each other's gaps."""
+        listed = [g for g in self.gradings[::-1] if keys.same_but_for_release(g.grader, grader)]
+        listed.sort(key=lambda grading: grading.regrade is None)
+        unlisted = [
+            Grading(grader={"model": model, keys.VERSION: version})
+            for model in in_every_release(grader["model"])
+            for version in format_1.GRADER_VERSIONS
+        ]
+        return list({grading.key: grading for grading in listed + unlisted}.values())
+
+    def add(
+        self,
+        votes: Mapping[str, Vote],
+        flags: Iterable[str] = (),
+        gradings: Iterable[Grading] = (),
+    ) -> None:
         stored = _Stored(
-            flags=tuple(dict.fromkeys([*self.flags, *flags])), ballots={**self.votes, **votes}
+            flags=tuple(dict.fromkeys([*self.flags, *flags])),
+            gradings=tuple({each.key: each for each in (*self.gradings, *gradings)}.values()),
+            ballots={**self.votes, **votes},
         )
         if stored != self._stored:
             write_record(self._path, stored)
@@ -71,6 +117,13 @@ class GradingFolder:
         files = sorted((attempt.path / "grading" / grader).glob("*/batch.json"))
         batches = ((file, read_record(file, _Batch, "Delete its folder.")) for file in files)
         return [cls(attempt, file.parent, batch) for file, batch in batches if batch]
+
+    @classmethod
+    def of_gradings(
+        cls, attempt: AttemptFolder, gradings: Iterable[Grading]
+    ) -> list["GradingFolder"]:
+        names = dict.fromkeys(keys.grading_folder_name(grading.grader) for grading in gradings)
+        return [folder for name in names for folder in cls.all_of(attempt, name)]
 
     @classmethod
     def create(

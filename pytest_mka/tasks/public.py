@@ -15,13 +15,14 @@ from pytest_mka.tasks.task import ANSWER, SPLITS, Task
 _HINT = "Fix it, or download the task again."
 
 
-def read_public_task(path: Path) -> Task:
+def read_public_task(path: Path, *, needs_inputs: bool) -> Task:
     path, rubric_file = path.with_name(PUBLIC_TASK_FILE), path.with_name(PUBLIC_RUBRIC_FILE)
     metadata = _read_object(path)
     prompt = metadata.get("Prompt")
     if not isinstance(prompt, str) or not prompt.strip():
         raise FileError(path, f"it has no `Prompt`. {_HINT}")
-    _require_inputs(path, metadata.get("Input_files"))
+    if needs_inputs:
+        _require_inputs(path, metadata.get("Input_files"))
     lines = [_line(rubric_file, key, entry) for key, entry in _read_object(rubric_file).items()]
     return Task(
         id=_text(metadata.get("TaskID")) or path.absolute().parent.name,

@@ -18,7 +18,7 @@ ANSWER = "answer"
 class Criterion:
     id: str
     text: str
-    weight: float
+    weight: int | float
     reference: str | None = None
     split: Split | None = None
     tags: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from harness.project import drawing, write
 from pytest_mka import cli, hookspecs
 from pytest_mka.common import limits
 from pytest_mka.documents import limits as document_limits
-from pytest_mka.plugin.options import OPTIONS
+from pytest_mka.evaluation.options import OPTIONS
 from pytest_mka.records.results import Results
 
 ROOT = Path(__file__).parents[2]

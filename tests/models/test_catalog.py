@@ -1,7 +1,7 @@
 import pytest
 
-from pytest_mka.common.errors import RunStopped, SettingsError
-from pytest_mka.models import faults
+from pytest_mka.common.errors import OptionError, RunStopped
+from pytest_mka.models import errors
 from pytest_mka.models.catalog import read_definitions, resolve
 from pytest_mka.models.prices import price
 from pytest_mka.records.spend import Tokens
@@ -66,23 +66,23 @@ def test_the_sdks_own_endpoint_variable_counts_and_its_secrets_do_not(monkeypatc
     ],
 )
 def test_a_bad_definition_names_its_hint(line, message):
-    with pytest.raises(SettingsError, match=message):
+    with pytest.raises(OptionError, match=message):
         read_definitions([line])
 
 
 def test_a_chat_model_needs_an_address():
-    with pytest.raises(SettingsError, match="--mka-base-url="):
+    with pytest.raises(OptionError, match="--mka-base-url="):
         resolve("chat:tiny")
 
 
 @pytest.mark.parametrize(
     ("status", "said", "kind"),
     [
-        (429, "{'code': 'rate_limit_exceeded'}", faults.TransientError),
+        (429, "{'code': 'rate_limit_exceeded'}", errors.TransientError),
         (
             429,
             "You exceeded your current quota, please check your plan and billing details",
-            faults.TransientError,
+            errors.TransientError,
         ),
         (429, "{'quotaId': 'GenerateRequestsPerDayPerProject'}", RunStopped),
         (429, "{'type': 'insufficient_quota', 'code': 'new_code'}", RunStopped),
@@ -90,12 +90,12 @@ def test_a_chat_model_needs_an_address():
         (400, "You have reached your specified API usage limits", RunStopped),
         (400, "API key not valid. Please pass a valid API key.", RunStopped),
         (500, "image input is not supported - hint: provide the mmproj", RunStopped),
-        (500, "Context size has been exceeded.", faults.ContextOverflow),
-        (400, "{'type': 'exceed_context_size_error'}", faults.ContextOverflow),
-        (400, "This model's maximum context length is 4096 tokens", faults.ContextOverflow),
-        (413, "", faults.ContextOverflow),
-        (200, "{'type': 'overloaded_error'}", faults.TransientError),
+        (500, "Context size has been exceeded.", errors.ContextOverflow),
+        (400, "{'type': 'exceed_context_size_error'}", errors.ContextOverflow),
+        (400, "This model's maximum context length is 4096 tokens", errors.ContextOverflow),
+        (413, "", errors.ContextOverflow),
+        (200, "{'type': 'overloaded_error'}", errors.TransientError),
     ],
 )
 def test_what_a_providers_error_means(status, said, kind):
-    assert isinstance(faults.classify(resolve("luna"), status, said), kind)
+    assert isinstance(errors.classify(resolve("luna"), status, said), kind)

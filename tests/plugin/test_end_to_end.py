@@ -121,7 +121,7 @@ def test_the_store_holds_plain_versioned_files(project):
     stored = [path for path in project.store.rglob("*.json") if "rendered" not in path.parts]
     assert {json.loads(path.read_text())["format"] for path in stored} == {1}
     assert {path.stem for path in stored} == {
-        *("settings", "attempt", "verdicts", "batch", "results", "luna")
+        *("settings", "attempt", "verdicts", "batch", "run", "results", "luna")
     }
     assert not list(project.store.rglob("room"))
     assert project.run_results()["verdicts"] == project.results["verdicts"]

@@ -11,7 +11,7 @@ import pytest
 
 from harness.processes import eventually
 from harness.scripts import finish, grade, shell, steps
-from pytest_mka.plugin import live
+from pytest_mka.report import live
 from pytest_mka.report.progress import Progress
 
 
@@ -98,12 +98,13 @@ def test_a_log_gets_a_line_now_and_then_and_one_for_each_task(project, monkeypat
 
 
 def test_the_estimate_takes_the_rest_to_be_like_the_finished():
-    progress = Progress(attempts=4, started=0)
+    events = []
+    progress = Progress(attempts=4, started=0, news=lambda: [events.pop(0) for _ in events[:]])
     for task, started, dollars in (("a", 0, 6.0), ("b", 400, 2.0)):
         attempt = {"attempt": [task, 1]}
-        progress.update([attempt | {"phase": "agent", "turns": 0, "time": started}])
-        progress.update([attempt | {"usd": dollars, "action": "shell ls"}])
+        events.append(attempt | {"phase": "agent", "turns": 0, "time": started})
+        events.append(attempt | {"usd": dollars, "action": "shell ls"})
     progress.finish(("a", 1), [], now=600)
-    assert progress.totals(now=600) == (
+    assert progress.line(now=600).startswith(
         "1 of 4 done, 1 running, 10.0 min, cost $8.00; about 26.7 min and $16.00 to go"
     )

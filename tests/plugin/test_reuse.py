@@ -4,7 +4,7 @@ import pytest
 
 from harness.project import RUBRIC, write
 from harness.scripts import finish, grade, steps
-from pytest_mka.store import digests as fingerprints
+from pytest_mka.store import digests
 
 A, B, C = RUBRIC
 
@@ -160,8 +160,8 @@ def test_a_changed_reference_is_submitted_again(project):
 
 
 def test_inputs_are_not_read_again_on_the_next_run(stored, monkeypatch):
-    monkeypatch.setattr(fingerprints, "_SETTLED_NS", -(10**9))
+    monkeypatch.setattr(digests, "_SETTLED_NS", -(10**9))
     stored.run()
-    monkeypatch.delattr(fingerprints, "file_digest")
+    monkeypatch.delattr(digests, "file_digest")
     stored.run().stdout.fnmatch_lines(["Reused 1 of 1 attempt and 3 verdicts.*"])
     assert "file_digest" in stored.run("--cache-clear").stdout.str()

@@ -21,7 +21,7 @@ from harness.server import KEY, Server
 from pytest_mka.analysis.tally import tally
 from pytest_mka.records.results import AttemptSummary, TaskSummary, Verdict
 from pytest_mka.report.html import write_report
-from pytest_mka.store.lookup import FoundRun
+from pytest_mka.store.results_file import FoundRun
 
 SCRIPT = "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
 SCRIPT_FILE = "<script>alert(1)<script>.html"

@@ -9,13 +9,14 @@ from report_samples import graded, report, verdict
 from pytest_mka.analysis.tally import tally
 from pytest_mka.cli import main
 from pytest_mka.common.errors import MkaError
+from pytest_mka.evaluation.lookup import find_runs
 from pytest_mka.records.results import TaskSummary
 from pytest_mka.report.html import write_report
 from pytest_mka.report.html.drawing.quotes import PlainText
 from pytest_mka.report.html.runs import Run
 from pytest_mka.sandbox.base import Resources, SandboxError
 from pytest_mka.sandbox.kinds import sandbox_kind
-from pytest_mka.store.lookup import FoundRun, find_runs
+from pytest_mka.store.results_file import FoundRun
 
 
 class Absent:

@@ -8,7 +8,7 @@ import pytest
 
 from pytest_mka.cli import main
 from pytest_mka.store.attempt import AttemptFolder
-from pytest_mka.store.lookup import read_results
+from pytest_mka.store.results_file import read_results
 from pytest_mka.store.splits import read_splits
 from pytest_mka.store.verdicts import GradingFolder, VerdictFile
 

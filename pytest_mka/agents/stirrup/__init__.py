@@ -5,18 +5,21 @@ Stirrup is optional and slow to import, so this module imports none of it.
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from importlib import metadata
-from typing import Any
 
+from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
-from pytest_mka.agents.workplace import agents_room, as_left
+from pytest_mka.agents.workplace import agents_room, as_left, run_name
 from pytest_mka.common import text
-from pytest_mka.common.errors import SettingsError
+from pytest_mka.common.errors import OptionError
 from pytest_mka.loop.conversation import LoopLimits
 from pytest_mka.models.client import Client
+from pytest_mka.models.spec import ModelSpec
+from pytest_mka.records.finding import Finding
 from pytest_mka.sandbox.base import SandboxKind
+from pytest_mka.store import keys
 from pytest_mka.store.attempt import AttemptFolder, Work
 from pytest_mka.tasks.task import Task
 
@@ -26,16 +29,17 @@ _INSTALL = "`pip install '.[stirrup]'` in pytest-mka's folder"
 _SEARCH_KEY = "BRAVE_API_KEY"
 
 
-@dataclass(frozen=True)
-class StirrupAgent:
+@dataclass
+class StirrupAgent(Agent):
     client: Client
     sandboxes: SandboxKind
     loop_limits: LoopLimits
     vision: bool
     web: bool
+    traits = Traits()
 
     @property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> keys.Identity:
         return {
             "name": "stirrup",
             "version": VERSION,
@@ -49,10 +53,22 @@ class StirrupAgent:
             "web": self.web,
             "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
-            "instructions": text.digest(INSTRUCTIONS),
+            keys.VERSION: text.digest(INSTRUCTIONS),
         }
 
-    def missing(self) -> str | None:
+    @property
+    def run_name(self) -> str:
+        return run_name(self.model, harness="stirrup", vision=self.vision, web=self.web)
+
+    @property
+    def model(self) -> ModelSpec:
+        return self.client.spec
+
+    def preflight(self) -> Iterator[Finding]:
+        if lack := self._missing():
+            yield Finding("missing", "agent stirrup", lack)
+
+    def _missing(self) -> str | None:
         """What keeps it from working, and the fix."""
         try:
             installed = metadata.version("stirrup")
@@ -68,12 +84,9 @@ class StirrupAgent:
             return f"--mka-web needs a Brave Search key. Run `export {_SEARCH_KEY}=...`."
         return None
 
-    def reads(self, task: Task, repeat: int) -> Mapping[str, Any]:
-        return {}
-
-    def work(self, task: Task, folder: AttemptFolder) -> Work:
-        if problem := self.missing():
-            raise SettingsError(problem)
+    def run(self, task: Task, folder: AttemptFolder) -> Work:
+        if problem := self._missing():
+            raise OptionError(problem)
         from pytest_mka.agents.stirrup.session import run_session
 
         transcript = folder.transcript()

@@ -9,9 +9,9 @@ from stirrup.core.models import ImageContentBlock
 from stirrup.tools.code_backends import base as stirrup
 
 from pytest_mka.agents.stirrup.submission import workspace_file
-from pytest_mka.common import limits
 from pytest_mka.common.text import one_line
 from pytest_mka.documents.errors import RendererError
+from pytest_mka.sandbox import document_calls, renders
 from pytest_mka.sandbox.base import BadPath, Sandbox, locate
 
 # The command comes by standard input, which has no length limit.
@@ -50,7 +50,8 @@ class Workspace(stirrup.CodeExecToolProvider):
 
     async def run_command(self, cmd: str, *, timeout: int | None = None) -> stirrup.CommandResult:
         seconds = min(timeout or stirrup.SHELL_TIMEOUT, max(1, self._seconds_left()))
-        done = self._sandbox.run(_BASH, stdin=cmd.encode(), timeout=seconds)
+        with renders.slot_for(cmd):
+            done = self._sandbox.run(_BASH, stdin=cmd.encode(), timeout=seconds)
         stdout, stderr = (said.decode(errors="replace") for said in (done.stdout, done.stderr))
         if done.exceeded:
             details = f"{stderr}\nThe command went over the limit of {done.exceeded}.".lstrip()
@@ -65,7 +66,7 @@ class Workspace(stirrup.CodeExecToolProvider):
         except BadPath as problem:
             raise ValueError(str(problem)) from None
         argv = ["python3", "-P", "-s", "-c", _AS_SMALL_PNG, path]
-        done = self._sandbox.run(argv, timeout=limits.DOCUMENT_SECONDS)
+        done = document_calls.run(self._sandbox, argv)
         said = one_line(done.stderr.decode(errors="replace")[-300:])
         if done.status == 0:
             return ImageContentBlock(data=done.stdout)

@@ -1,6 +1,5 @@
 """Find what spoils rubrics, by reading alone. The rules on wording know only English."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,30 +7,10 @@ from pytest_mka.authoring.finding import Finding
 from pytest_mka.authoring.lint import brief, checks, criteria
 from pytest_mka.common.errors import FileError
 from pytest_mka.common.folders import authors_files, refuse_placeholders
-from pytest_mka.tasks.layout import TASK_FILES, holds_data, task_file_in
+from pytest_mka.tasks.layout import TASK_FILES
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task
 from pytest_mka.tasks.twins import read_twins
-
-
-def find_task_files(top: Path) -> list[Path]:
-    if top.is_file() and (file := task_file_in(top.parent)):
-        return [file]
-    if not top.is_dir():
-        raise FileError(top, "there is no such folder. Name the folder of a task or of a suite.")
-    files: dict[Path, Path] = {}
-    seen: set[Path] = set()
-    for name, below, names in os.walk(top, followlinks=True):
-        folder = Path(name)
-        below[:] = sorted(child for child in below if not child.startswith("."))
-        if folder.resolve() in seen or holds_data(folder) or "pyvenv.cfg" in names:
-            below.clear()
-        elif file := task_file_in(folder):
-            files[folder] = file
-        seen.add(folder.resolve())
-    if not files:
-        raise FileError(top, "there is no task in it. Start one with `mka new DIR`.")
-    return list(files.values())
 
 
 def lint(files: Sequence[Path]) -> Iterator[Finding]:

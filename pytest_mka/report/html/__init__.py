@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pytest_mka.sandbox.base import SandboxKind
-from pytest_mka.store.lookup import FoundRun
+from pytest_mka.store.results_file import FoundRun
 
 
 def write_report(

@@ -14,7 +14,7 @@ from pytest_mka.report.html.runs import Run
 from pytest_mka.report.html.site import Site
 from pytest_mka.report.html.templating import Pages
 from pytest_mka.sandbox.base import SandboxKind
-from pytest_mka.store.lookup import FoundRun
+from pytest_mka.store.results_file import FoundRun
 
 
 def build(

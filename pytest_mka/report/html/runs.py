@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Literal
 
 from pytest_mka.analysis.scores import Score, score
-from pytest_mka.analysis.wsr import METRICS, AttemptId, Metric, task_wsrs
-from pytest_mka.records.results import TaskSummary, Verdict
-from pytest_mka.store.lookup import FoundRun
+from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs
+from pytest_mka.records.results import AttemptId, TaskSummary, Verdict
+from pytest_mka.store.results_file import FoundRun
 
 Outcome = Literal["satisfied", "missed", "error", "skipped"]
 

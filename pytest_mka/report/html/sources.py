@@ -5,25 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import AliasPath, Field
-
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.folders import authors_files, digests
-from pytest_mka.records.spend import Record
 from pytest_mka.report.html.runs import Run
-from pytest_mka.store.attempt import Attempt, AttemptFolder
-from pytest_mka.store.files import RESTORE, read_record
+from pytest_mka.store.attempt import Attempt, AttemptFolder, AttemptSettings
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task
-
-
-class _Given(Record):
-    """The part of an attempt's settings.json that says what the agent got."""
-
-    prompt: str | None = Field(default=None, validation_alias=AliasPath("shaped_by", "prompt"))
-    inputs: dict[str, str] | None = Field(
-        default=None, validation_alias=AliasPath("shaped_by", "inputs")
-    )
 
 
 @dataclass
@@ -44,10 +31,10 @@ class Sources:
 
 
 def find_sources(run: Run, task: str, repeat: int, project: Path) -> Sources:
-    sources, given = Sources(), _Given()
+    sources, given = Sources(), AttemptSettings(task=task, repeat=repeat, shaped_by={})
     with sources.noting("work"):
         sources.folder = _folder(run, task, repeat)
-        given = read_record(sources.folder.path / "settings.json", _Given, RESTORE) or given
+        given = sources.folder.settings() or given
         sources.attempt = sources.folder.load()
         if sources.attempt is None:
             raise MkaError("The attempt is unfinished, so nothing was submitted yet.")
@@ -77,10 +64,10 @@ def _folder(run: Run, task: str, repeat: int) -> AttemptFolder:
 def _task(project: Path, file: str) -> Task:
     if not (project / file).is_file():
         raise MkaError(f"The project has no {file}. Make the report where the tasks are.")
-    return read_task(project / file)
+    return read_task(project / file, needs_inputs=False)
 
 
-def _add_task(sources: Sources, given: _Given, task: Task) -> None:
+def _add_task(sources: Sources, given: AttemptSettings, task: Task) -> None:
     """The task may have changed since, and a file that the agent never saw would mislead."""
     today = authors_files(task.input_folder)
     found = digests(today)

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_mka.common.errors import MkaError
-from pytest_mka.common.text import digest
 from pytest_mka.models.messages import Image, Reply, ToolResult, parse_arguments
 from pytest_mka.report.html.links import page_name
 from pytest_mka.report.html.runs import Run
 from pytest_mka.report.html.site import Site
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.transcript import Entry, Transcript
-from pytest_mka.store.verdicts import GradingFolder
+from pytest_mka.store.verdicts import GradingFolder, VerdictFile
 
 _PICTURES = 200
 _LINE_LETTERS = 110
@@ -44,18 +43,21 @@ def conversations(
 ) -> Iterator[Conversation]:
     if folder.is_started:
         yield Conversation("Agent", page_name(run.name, task, repeat, "agent"), folder.transcript)
-    gradings = [g for name in _graders(run, folder) for g in GradingFolder.all_of(folder, name)]
+    gradings = _gradings(run, folder)
     for number, grading in enumerate(gradings, 1):
         title = f"Grader {number}" if len(gradings) > 1 else "Grader"
         page = page_name(run.name, task, repeat, "grader", number)
         yield Conversation(title, page, grading.transcript, grading.keys.keys())
 
 
-def _graders(run: Run, folder: AttemptFolder) -> list[str]:
+def _gradings(run: Run, folder: AttemptFolder) -> list[GradingFolder]:
     """Other graders may have judged the attempt too, but not for these results."""
-    settings = run.results.settings
-    ending = digest(settings["grader"], length=8) if "grader" in settings else ""
-    return sorted(path.name for path in (folder.path / "grading").glob(f"*{ending}"))
+    if "grader" not in run.results.settings:
+        names = sorted(path.name for path in (folder.path / "grading").glob("*"))
+        return [each for name in names for each in GradingFolder.all_of(folder, name)]
+    grader = run.results.settings["grader"]
+    gradings = VerdictFile(folder).gradings_by(grader) if grader else []
+    return GradingFolder.of_gradings(folder, reversed(gradings))
 
 
 def transcript_values(conversation: Conversation, site: Site) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import authors_files, copy_files
@@ -59,8 +60,9 @@ class Containers:
         ]
         supervisor = Supervisor(self.resources, room, own_namespace=False)
         variables = layout.variables(room, [_PROGRAMS, *SYSTEM_PATH])
-        with started(launcher, engine.fault, sweep=lambda: engine.remove(name)) as client:
-            yield IsolatedSandbox(client, room, supervisor, variables)
+        launch = partial(started, launcher, engine.fault, sweep=lambda: engine.remove(name))
+        with IsolatedSandbox(launch, room, supervisor, variables) as sandbox:
+            yield sandbox
 
     def _owner(self, engine: Engine, room: SandboxFolders) -> str:
         """Who owns the user's files, seen from inside: root under a rootless engine, else the user.

@@ -6,8 +6,8 @@ import os
 
 import pytest
 
-from pytest_mka.store import digests as fingerprints
-from pytest_mka.store.digests import Fingerprints
+from pytest_mka.store import digests
+from pytest_mka.store.digests import DigestCache
 
 
 @pytest.fixture
@@ -18,13 +18,14 @@ def drawing(tmp_path):
 
 @pytest.fixture
 def settled(monkeypatch):
-    monkeypatch.setattr(fingerprints, "_SETTLED_NS", -(10**9))
+    monkeypatch.setattr(digests, "_SETTLED_NS", -(10**9))
 
 
 def remembered(path):
-    first = Fingerprints({})
+    first = DigestCache(path.parent)
     first.of({"a": path})
-    return json.loads(json.dumps(first.known))
+    first.save()
+    return DigestCache(path.parent)
 
 
 def sha256(content):
@@ -32,10 +33,9 @@ def sha256(content):
 
 
 def test_an_unchanged_file_is_not_read_again(drawing, settled, monkeypatch):
-    later = Fingerprints(remembered(drawing))
-    monkeypatch.delattr(fingerprints, "file_digest")
+    later = remembered(drawing)
+    monkeypatch.delattr(digests, "file_digest")
     assert later.of({"a": drawing}) == sha256(b"one")
-    assert not later.has_news
 
 
 def test_an_edit_that_keeps_the_size_and_the_date_is_seen(drawing, settled):
@@ -43,15 +43,17 @@ def test_an_edit_that_keeps_the_size_and_the_date_is_seen(drawing, settled):
     while drawing.stat().st_ctime_ns == before.st_ctime_ns:
         drawing.write_bytes(b"two")
     os.utime(drawing, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert Fingerprints(known).of({"a": drawing}) == sha256(b"two")
+    assert known.of({"a": drawing}) == sha256(b"two")
 
 
 def test_a_file_that_was_just_written_is_not_remembered(drawing, monkeypatch):
-    monkeypatch.setattr(fingerprints, "_SETTLED_NS", 3600 * 10**9)
-    assert remembered(drawing) == {}
+    monkeypatch.setattr(digests, "_SETTLED_NS", 3600 * 10**9)
+    remembered(drawing)
+    assert not drawing.with_name(".digests").exists()
 
 
 @pytest.mark.parametrize("junk", [None, 3, [], ["digest"], {"a": 1}])
 def test_a_damaged_cache_is_ignored(drawing, junk):
     for known in (junk, {str(drawing): junk}):
-        assert Fingerprints(known).of({"a": drawing}) == sha256(b"one")
+        drawing.with_name(".digests").write_text(json.dumps(known))
+        assert DigestCache(drawing.parent).of({"a": drawing}) == sha256(b"one")

@@ -6,15 +6,9 @@ import time
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TextIO
 
-import pytest
-
-from pytest_mka.analysis.wsr import AttemptId
-from pytest_mka.records.results import Verdict
 from pytest_mka.report.progress import Progress
-from pytest_mka.store.ledger import Tail
 
 _PANEL_SECONDS = 0.25
 _LOG_SECONDS = 60.0
@@ -22,48 +16,43 @@ _ERASE_BELOW, _SAVE, _RESTORE, _DOWN = "\x1b[J", "\x1b7", "\x1b8", "\x1bD"
 
 
 class LiveView:
-    def __init__(self, config: pytest.Config, ledger: Path, attempts: int) -> None:
-        self._terminal = config.pluginmanager.get_plugin("terminalreporter") if attempts else None
-        self._tail = Tail(ledger)
-        self._progress = Progress(attempts, time.time())
+    """The `writer` is pytest's. Its own writes must not land on the panel, and there is no public
+    way to see them. If its `_file` is ever gone, there are plain lines and no panel."""
+
+    def __init__(self, writer: Any, progress: Progress) -> None:
+        self._writer = writer
+        self._progress = progress
         self._closed = threading.Event()
         self._lock = threading.RLock()
-        if self._terminal:
-            # pytest has no public way to see its own writes, which must not land on the panel.
-            self._writer = config.get_terminal_writer()
-            self._screen = _Screen(self._writer._file, self._lock)
-            vars(self._writer)["_file"] = self._screen
-            self._thread = threading.Thread(target=self._keep_showing, daemon=True)
-            self._thread.start()
+        self._screen = _Screen(writer._file, self._lock) if hasattr(writer, "_file") else None
+        if self._screen:
+            writer._file = self._screen
+        self._panel = self._screen if self._screen and self._screen.has_panel else None
+        self._thread = threading.Thread(target=self._keep_showing, daemon=True)
+        self._thread.start()
 
-    def finished(self, attempt: AttemptId, verdicts: Sequence[Verdict]) -> None:
-        if not self._terminal or self._closed.is_set():
-            return
-        with self._lock:
-            self._progress.update(self._tail.events())
-            line = self._progress.finish(attempt, verdicts, time.time())
-            if line and not self._screen.has_panel:
-                self._log(line)
+    def log(self, line: str) -> None:
+        """Where there is a panel, it says as much."""
+        if not self._panel and not self._closed.is_set():
+            with self._lock:
+                start = "\n" if self._writer.width_of_current_line else ""
+                self._writer.line(f"{start}mka: {line}")
+                self._writer.flush()
 
     def close(self) -> None:
-        if self._terminal and not self._closed.is_set():
+        if not self._closed.is_set():
             self._closed.set()
             self._thread.join()
-            self._writer._file = self._screen.release()
+            if self._screen:
+                self._writer._file = self._screen.release()
 
     def _keep_showing(self) -> None:
-        screen = self._screen
-        while not self._closed.wait(_PANEL_SECONDS if screen.has_panel else _LOG_SECONDS):
-            with self._lock:
-                self._progress.update(self._tail.events())
-                if screen.has_panel:
-                    screen.show(self._progress.panel(time.time(), screen.size.lines // 2))
-                else:
-                    self._log(self._progress.line(time.time()))
-
-    def _log(self, line: str) -> None:
-        self._writer.line(("\n" if self._writer.width_of_current_line else "") + f"mka: {line}")
-        self._writer.flush()
+        while not self._closed.wait(_PANEL_SECONDS if self._panel else _LOG_SECONDS):
+            if self._panel:
+                with self._lock:
+                    self._panel.show(self._progress.panel(time.time(), self._panel.size.lines // 2))
+            else:
+                self.log(self._progress.line(time.time()))
 
 
 class _Screen:

@@ -1,0 +1,40 @@
+"""Ask work in another thread to end. Whatever waits for long looks here now and then."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from pytest_mka.common.errors import MkaError
+
+
+class Cancelled(MkaError):
+    """The work was asked to end. It resumes on the next run."""
+
+
+@dataclass
+class Cancellation:
+    is_requested: bool = False
+    is_forced: bool = False
+    """Even work that cannot be resumed must end."""
+
+    def request(self, *, force: bool) -> None:
+        self.is_requested = True
+        self.is_forced |= force
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """This thread's work obeys it, as well as any that it obeys already."""
+        token = _WATCHED.set((*_WATCHED.get(), self))
+        try:
+            yield
+        finally:
+            _WATCHED.reset(token)
+
+
+_WATCHED: ContextVar[tuple[Cancellation, ...]] = ContextVar("cancellations", default=())
+
+
+def end_if_cancelled(*, can_resume: bool = True) -> None:
+    if any(each.is_requested if can_resume else each.is_forced for each in _WATCHED.get()):
+        raise Cancelled("it was cancelled")

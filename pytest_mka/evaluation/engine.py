@@ -1,0 +1,263 @@
+"""One invocation from start to finish. pytest, the `mka` command and Python all drive this.
+
+A caller loads tasks into the `suite`, makes a `select`ion and calls `begin`. It then asks the
+`pool` for each attempt, says what it `reported` of each criterion, and calls `finish`.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pluggy
+
+from pytest_mka.agents.base import Agent
+from pytest_mka.analysis.gates import GateResult
+from pytest_mka.analysis.gating import apply_gates
+from pytest_mka.analysis.wsr import unscored_attempts
+from pytest_mka.common import text
+from pytest_mka.common.errors import MkaError, SetupError
+from pytest_mka.evaluation import preflight
+from pytest_mka.evaluation.config import Config
+from pytest_mka.evaluation.outputs import Outputs
+from pytest_mka.evaluation.plan import Plan
+from pytest_mka.evaluation.pool import AttemptPool
+from pytest_mka.evaluation.recording import Recorder
+from pytest_mka.evaluation.results import ResultsBuilder, Selection
+from pytest_mka.evaluation.run import NO_AGENT, NOT_REACHED, Run
+from pytest_mka.evaluation.suite import AttemptRequest, Suite
+from pytest_mka.grading.checks import Rewrite
+from pytest_mka.records.finding import Finding
+from pytest_mka.records.results import AttemptId, Outcome, Results, Shard
+from pytest_mka.report.progress import Progress
+from pytest_mka.report.summary import Invocation, summary_lines
+from pytest_mka.store.ledger import Tail
+from pytest_mka.store.run_record import RunRecord
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """What the user must see before anything is paid for."""
+
+    warnings: list[str]
+    plan: list[str]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    results: Results
+    gates: list[GateResult]
+    outputs: Outputs
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.outputs.problems and not unscored_attempts(self.results.verdicts)
+
+
+class Evaluation:
+    def __init__(
+        self,
+        config: Config,
+        hooks: pluggy.HookRelay,
+        *,
+        invocation: str | None = None,
+        private: Sequence[Path] = (),
+        rewrite: Rewrite | None = None,
+        agent: Agent | None = None,
+    ) -> None:
+        """Processes that share an `invocation` share its budget. An `agent` that is handed over
+        takes the place of the configured one, for the loaded tasks alone."""
+        self.config = config
+        self.invocation = invocation or f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:6]}"
+        hidden = [config.run.project, config.run.store, *private]
+        self.run = run = Run(config, hooks, self.invocation, hidden, agent)
+        self.suite = Suite(config.run, hidden, rewrite, needs_inputs=run.may_pay_agent)
+        self.requests: dict[AttemptId, AttemptRequest] = {}
+        self.shard: Shard | None = None
+        self.plan: Plan | None = None
+        self.progress: Progress | None = None
+        """From the moment that work may begin."""
+        self.pool = AttemptPool(lambda at: run.evaluate(self.requests[at]), config.run.concurrency)
+        self._hooks = hooks
+        self._recorder = Recorder(run, self.suite, has_whole_suite=agent is None)
+        self._record: RunRecord | None = None
+        self._unjudged: dict[AttemptId, dict[str, Outcome]] = {}
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.requests and self.run.agent)
+
+    def select(self, requests: Iterable[AttemptRequest], shard: Shard | None = None) -> None:
+        self.requests, self.shard = {request.id: request for request in requests}, shard
+        self._unjudged = {
+            attempt: {criterion.id: NOT_REACHED for criterion in request.criteria}
+            for attempt, request in self.requests.items()
+        }
+
+    def begin(
+        self, sandbox_check: preflight.SandboxCheck | None = preflight.check_sandbox
+    ) -> Announcement:
+        """Plan, check and record. There is no `sandbox_check` if other machines do the work."""
+        if not self.is_live:
+            why = "nothing is selected" if self.run.agent else NO_AGENT.reason
+            return Announcement([], [f"nothing to do: {why}"] * self.config.run.dry_run)
+        try:
+            self._record = self._recorder.stored()
+            self.plan = plan = Plan(self.run, self.requests.values(), self._record)
+            findings = (
+                list(preflight.check_plan(self.run, plan, sandbox_check)) if sandbox_check else []
+            )
+            announcement = self._announcement(plan, findings)
+            if not self.config.run.dry_run:
+                preflight.refuse(finding for finding in findings if finding.level == "missing")
+                self._open(plan)
+        except SetupError:
+            raise
+        except MkaError as error:
+            preflight.refuse([error])
+        return announcement
+
+    def reported(self, attempt: AttemptId, criterion: str, unjudged: Outcome | None) -> None:
+        """The user has been shown its verdict, or else this. Until then it is not reached."""
+        if unjudged:
+            self._unjudged[attempt][criterion] = unjudged
+        else:
+            self._unjudged[attempt].pop(criterion, None)
+
+    def attempt_reported(self, attempt: AttemptId) -> str | None:
+        """Tell the hook. Returns a line of progress, unless all came from the store."""
+        if not (self.progress and self._record):
+            return None
+        hook = self._hooks.pytest_mka_attempt_finished
+        if not (self.progress.has_seen(attempt) or hook.get_hookimpls()):
+            return None
+        builder = ResultsBuilder(self.run.folder, self._record, self.run.grader_name)
+        found = builder.attempt(attempt).selected(attempt, self._selection([attempt]))
+        if found.summary and found.summary.ending:
+            folder = self.config.run.store / (found.summary.folder or "")
+            hook(attempt=found.summary, verdicts=found.verdicts, folder=folder)
+        return self.progress.finish(attempt, found.verdicts, time.time())
+
+    def wind_down(self, say: Callable[[str], object]) -> None:
+        """Start nothing more, and store the replies that are being paid for."""
+        if self.pool.in_flight and not self.pool.is_abandoned:
+            attempts = text.count(self.pool.in_flight, "attempt")
+            say(f"waiting for {attempts} in flight to save their work; Ctrl-C stops at once")
+        self.pool.stop(wait=True)
+
+    def stop_others(self, why: str) -> None:
+        """The processes that share this invocation send no further request."""
+        if self.progress:
+            self.run.ledger.stop(why)
+
+    def interrupt(self) -> None:
+        self.stop_others("it was interrupted.")
+        self.pool.stop(wait=False)
+
+    def finish(self) -> Conclusion:
+        run, outputs, selection = self.run, Outputs(), self._selection(self.requests)
+        builder = None
+        if self.progress:
+            with outputs.noting(), run.folder.lock():
+                record = self._save_record(selection, is_over=True)
+                builder = ResultsBuilder(run.folder, record, run.grader_name)
+                run.folder.write_results(run.grader_name, builder.whole())
+        if self.config.run.dry_run:
+            selection = replace(selection, unjudged={})
+        if builder is None:
+            record = self._updated(self._record, selection, is_over=True)
+            builder = ResultsBuilder(run.folder, record, run.grader_name)
+        gates = self.config.output.fail_under, self.config.output.baseline
+        results, verdicts = apply_gates(builder.of(selection), *gates)
+        if (self.suite.tasks or verdicts) and not self.config.run.dry_run:
+            outputs.write(run, results)
+        return Conclusion(results, verdicts, outputs)
+
+    def summary(self, conclusion: Conclusion, here: Path, width: int) -> list[str]:
+        def relative(path: Path) -> str:
+            return os.path.relpath(path, here) if path.is_relative_to(here) else str(path)
+
+        results, report = conclusion.results, conclusion.outputs.report
+        lines = [f"Nothing was attempted: {NO_AGENT.reason}."] if results.verdicts else []
+        if self.plan:
+            paid, folder = self.run.ledger.spent, relative(self.run.folder.path)
+            lines = summary_lines(
+                results, Invocation(self.plan.reused_verdicts, paid, folder), width
+            )
+            lines += [*self._stale_splits(), *self._how_to_resume()]
+        return [*lines, f"Report: {relative(report)}"] if report else lines
+
+    def close(self) -> None:
+        self.pool.stop(wait=False)
+        if self.progress:
+            self.run.ledger.discard()
+        if not self.pool.in_flight:
+            self.run.close()
+
+    def _open(self, plan: Plan) -> None:
+        run = self.run
+        run.folder.create()
+        self.progress = Progress(len(plan.to_judge), time.time(), Tail(run.ledger.path).events)
+        run.ledger.open()
+        run.digests.save()
+        for attempt in self.requests if self.config.run.fresh else ():
+            run.folder.set_aside(*attempt)
+        with run.folder.lock():
+            self._save_record(replace(self._selection(self.requests), unjudged={}), is_over=False)
+
+    def _save_record(self, selection: Selection, *, is_over: bool) -> RunRecord:
+        """Another process may have changed it since we last looked."""
+        is_known = self._record and self._record.date == self.run.folder.date()
+        before = self._record if is_known else self._recorder.stored()
+        self._record = self._updated(before, selection, is_over=is_over)
+        if before is None or self._record.date != before.date:
+            self.run.folder.write_record(self._record)
+        return self._record
+
+    def _updated(
+        self, before: RunRecord | None, selection: Selection, *, is_over: bool
+    ) -> RunRecord:
+        to_judge = self.plan.to_judge if self.plan else {}
+        is_done = is_over and not any(
+            outcome.status != "skipped"
+            for at in to_judge
+            for outcome in self._unjudged[at].values()
+        )
+        return self._recorder.updated(
+            before,
+            selection,
+            self.shard,
+            is_worked_on=bool(to_judge),
+            regrade=None if is_done else self.run.judges.regrade,
+        )
+
+    def _selection(self, attempts: Iterable[AttemptId]) -> Selection:
+        return Selection(
+            tasks=self.suite.tasks,
+            repeats=self.config.run.repeat,
+            criteria={at: {c.id for c in self.requests[at].criteria} for at in attempts},
+            unjudged=self._unjudged,
+            reused=self.plan.reused if self.plan else (),
+        )
+
+    def _announcement(self, plan: Plan, findings: Iterable[Finding]) -> Announcement:
+        is_dry = self.config.run.dry_run
+        warnings = [str(finding) for finding in findings if finding.level != "ok"]
+        last = ["a dry run: no model was called, and nothing was changed"] if is_dry else []
+        lines = [*plan.lines(in_full=is_dry), *(last or self._how_to_resume())]
+        return Announcement([*warnings, *self._stale_splits()], lines)
+
+    def _stale_splits(self) -> Iterator[str]:
+        if stale := self.suite.stale_splits:
+            yield (
+                f"stale splits: {text.criteria(len(stale))} changed since the split was derived, "
+                f"such as {text.one_line(stale[0], 80)}. "
+                "They have none until `mka split` is run again."
+            )
+
+    def _how_to_resume(self) -> list[str]:
+        if self.run.traits.reusable:
+            return []
+        return [f"To resume or reuse this run, add --mka-run={self.run.folder.name}"]

@@ -1,0 +1,80 @@
+"""`evaluate`: a whole run, from Python."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from pytest_mka.common.errors import FileError, OptionError, TaskError
+from pytest_mka.evaluation.driver import drive, to_log, to_stderr
+from pytest_mka.evaluation.engine import Evaluation
+from pytest_mka.evaluation.given import KEYWORDS
+from pytest_mka.evaluation.hooks import hook_relay
+from pytest_mka.evaluation.keywords import from_keywords, naming_options
+from pytest_mka.evaluation.preflight import check_sandbox
+from pytest_mka.evaluation.suite import AttemptRequest
+from pytest_mka.records.results import Results
+from pytest_mka.tasks.finder import find_task_files
+from pytest_mka.tasks.task import Criterion, Task
+
+_Path = str | os.PathLike[str]
+
+
+def evaluate(
+    tasks: _Path | Iterable[_Path],
+    *,
+    select: str | None = None,
+    hooks: object = None,
+    quiet: bool = False,
+    **options: object,
+) -> Results:
+    """Attempt and grade the tasks in a folder, or in several, and return what `--mka-json` holds.
+
+    Each option `--mka-some-name` is the keyword `some_name`. `select` is a word, as for `-k`.
+    `hooks` is a module or object with `pytest_mka_*` functions, or a list of them. The plan and
+    the progress go to standard error, or with `quiet` to the log.
+
+    Raises `TaskError`, `OptionError` or `SetupError` before anything is paid for. Later faults
+    are in the results, whose `complete` is then false.
+    """
+    named = [tasks] if isinstance(tasks, str | os.PathLike) else list(tasks)
+    paths = [Path(os.path.abspath(path)) for path in named]  # noqa: PTH100
+    with naming_options("", "_"):
+        if not paths:
+            raise OptionError("no task was named. Give the folder of a task or of a suite.")
+        given = from_keywords(options, KEYWORDS, Path(os.path.commonpath(paths)), KEYWORDS)
+        with given.locating_errors():
+            evaluation = Evaluation(given.config(), hook_relay(hooks))
+        with closing(evaluation):
+            if evaluation.run.agent is None:
+                raise OptionError("no agent was named. Add model='carbon', or agent='reference'.")
+            _select(evaluation, paths, select)
+            return drive(evaluation, to_log if quiet else to_stderr, check_sandbox).results
+
+
+def _select(evaluation: Evaluation, paths: Sequence[Path], word: str | None) -> None:
+    for file in (file for path in paths for file in find_task_files(path)):
+        evaluation.suite.load(file)
+    try:
+        requests = list(_requests(evaluation, word))
+    except FileError as error:
+        raise TaskError(error.file, error.problem, error.place) from None
+    if not requests and word is not None:
+        raise OptionError(f"select: no task or criterion matches {word!r}.", "select")
+    shard = evaluation.suite.shard(request.task.id for request in requests)
+    evaluation.select((r for r in requests if not shard or r.task.id in shard.tasks), shard)
+
+
+def _requests(evaluation: Evaluation, word: str | None) -> Iterator[AttemptRequest]:
+    project = evaluation.config.run.project
+    for checks in evaluation.suite.tasks.values():
+        task = checks.task
+        chosen = [c for c in task.criteria if word is None or _matches(word, task, c, project)]
+        for repeat in range(1, evaluation.run.repeats(task) + 1) if chosen else ():
+            yield AttemptRequest(checks, repeat, chosen)
+
+
+def _matches(word: str, task: Task, criterion: Criterion, project: Path) -> bool:
+    names = [os.path.relpath(task.file, project), task.id, task.domain]
+    names += [criterion.id, criterion.split or "", *criterion.tags]
+    return any(word.lower() in name.lower() for name in names)

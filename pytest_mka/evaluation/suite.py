@@ -1,0 +1,117 @@
+"""The tasks of one invocation, and what is wanted of them."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_mka.analysis.split import apply_splits
+from pytest_mka.common.errors import FileError, TaskError
+from pytest_mka.evaluation.config import RunConfig
+from pytest_mka.grading.checks import Checks, Rewrite, load_checks
+from pytest_mka.records.results import AttemptId, Shard
+from pytest_mka.tasks.reader import read_task
+from pytest_mka.tasks.task import Criterion, Task
+
+
+class ItemRef(NamedTuple):
+    """One thing that was selected, in values that can be sent between processes."""
+
+    task: str
+    repeat: int
+    criterion: str | None
+    """None for a test of the user's."""
+    is_skipped: bool = False
+
+    @property
+    def attempt(self) -> AttemptId:
+        return self.task, self.repeat
+
+
+@dataclass(frozen=True)
+class AttemptRequest:
+    """One attempt at a task, and the criteria selected of it."""
+
+    checks: Checks
+    repeat: int
+    criteria: Sequence[Criterion]
+    skipped: Collection[str] = ()
+    """The ids of those that are reported without being judged."""
+    has_own_tests: bool = False
+    """Whether tests of the user's need the attempt too."""
+
+    @property
+    def task(self) -> Task:
+        return self.checks.task
+
+    @property
+    def id(self) -> AttemptId:
+        return self.task.id, self.repeat
+
+    @cached_property
+    def wanted(self) -> list[Criterion]:
+        return [criterion for criterion in self.criteria if criterion.id not in self.skipped]
+
+
+class Suite:
+    def __init__(
+        self,
+        config: RunConfig,
+        private: list[Path],
+        rewrite: Rewrite | None,
+        *,
+        needs_inputs: bool,
+    ) -> None:
+        """Each task's folder is added to `private`, the folders that sandboxes must not see."""
+        self._config = config
+        self._private = private
+        self._rewrite = rewrite
+        self._needs_inputs = needs_inputs
+        self._by_file: dict[Path, Checks] = {}
+        self.tasks: dict[str, Checks] = {}
+        """By their id."""
+        self.stale_splits: list[str] = []
+
+    def load(self, file: Path) -> Checks:
+        if file not in self._by_file:
+            try:
+                task, stale = self.read(file)
+                self._admit(task)
+                self._by_file[file] = self.tasks[task.id] = load_checks(task, self._rewrite)
+            except FileError as error:
+                raise TaskError(error.file, error.problem, error.place) from None
+            self._private.append(file.parent)
+            self.stale_splits += [f"{task.id} [{criterion}]" for criterion in stale]
+        return self._by_file[file]
+
+    def read(self, file: Path) -> tuple[Task, list[str]]:
+        """A task with its splits, and the criteria whose splits are stale. No code is run."""
+        task, splits = read_task(file, needs_inputs=self._needs_inputs), self._config.splits
+        return apply_splits(task, splits) if splits else (task, [])
+
+    def requests(self, refs: Iterable[ItemRef]) -> Iterator[AttemptRequest]:
+        """In the order in which the attempts are first named."""
+        is_skipped: dict[AttemptId, dict[str | None, bool]] = {}
+        for ref in refs:
+            of_attempt = is_skipped.setdefault(ref.attempt, {})
+            of_attempt[ref.criterion] = ref.is_skipped and of_attempt.get(ref.criterion, True)
+        for (task, repeat), found in is_skipped.items():
+            checks = self.tasks[task]
+            criteria = [criterion for criterion in checks.task.criteria if criterion.id in found]
+            skipped = {criterion.id for criterion in criteria if found[criterion.id]}
+            yield AttemptRequest(checks, repeat, criteria, skipped, found.get(None) is False)
+
+    def shard(self, selected: Iterable[str]) -> Shard | None:
+        if self._config.shard is None:
+            return None
+        number, of = self._config.shard
+        return Shard(number=number, of=of, suite=tuple(sorted(set(selected))))
+
+    def _admit(self, task: Task) -> None:
+        file, store = task.file, self._config.store
+        if first := self.tasks.get(task.id):
+            problem = f"{first.task.file} has the id {task.id!r} too. Give one its own `id`."
+            raise FileError(file, problem)
+        if file.is_relative_to(store) or store.is_relative_to(task.input_folder):
+            raise FileError(file, f"the store {store} overlaps it. Move it with --mka-store.")

@@ -1,0 +1,115 @@
+"""The verdicts that an attempt has already. Reading them needs no model, sandbox or task folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pytest_mka.grading.rules import ruled_out, submitted_types
+from pytest_mka.records.results import Outcome, unjudged
+from pytest_mka.store import keys
+from pytest_mka.store.attempt import Attempt
+from pytest_mka.store.verdicts import Grading, VerdictFile, Vote
+from pytest_mka.tasks.task import Criterion
+
+NO_GRADER = unjudged("skipped", "it has no check, and --mka-grader=none")
+
+
+@dataclass(frozen=True)
+class Question:
+    """All of a task that a verdict's key covers."""
+
+    prompt: str
+    criteria: Sequence[Criterion]
+    check_sources: str | None
+
+
+class StoredVerdicts:
+    """Under a `regrade`, only the votes that were given in it count."""
+
+    def __init__(
+        self,
+        question: Question,
+        attempt: Attempt,
+        grader: keys.Identity | None,
+        votes: int,
+        regrade: str | None = None,
+    ) -> None:
+        self.file = VerdictFile(attempt.folder)
+        self._question = question
+        self._submission = attempt.digest
+        self._submitted = submitted_types(attempt)
+        self._duplicates = _duplicates(question.criteria)
+        self._votes = votes
+        self._regrade = regrade
+        self._grader = grader
+        self.gradings: list[Grading] = []
+        self.refresh()
+
+    def refresh(self) -> None:
+        """After a grading has been added to the file."""
+        found = self.file.gradings_by(self._grader) if self._grader else []
+        self.gradings = [each for each in found if self._regrade in (None, each.regrade)]
+
+    def outcome(self, criterion: Criterion) -> Outcome | None:
+        if by_rule := self.by_rule(criterion):
+            return by_rule
+        votes = self.votes(criterion)
+        return _majority(list(filter(None, votes))) if all(votes) else None
+
+    def by_rule(self, criterion: Criterion) -> Outcome | None:
+        if not (criterion.check or self._grader):
+            return NO_GRADER
+        return ruled_out(criterion, self._submitted)
+
+    def votes(self, criterion: Criterion) -> list[Vote | None]:
+        """Each that the verdict needs, or None where it is missing."""
+        if criterion.check:
+            return [self.file.votes.get(self.check_key(criterion))]
+        return [self._latest(criterion, number) for number in range(1, self._votes + 1)]
+
+    def check_key(self, criterion: Criterion) -> str:
+        return self._key(criterion, (criterion.check or "", self._question.check_sources), 1)
+
+    def vote_key(self, criterion: Criterion, grading: Grading, number: int) -> str:
+        return self._key(criterion, grading.key, number)
+
+    def _latest(self, criterion: Criterion, number: int) -> Vote | None:
+        for grading in self.gradings:
+            if vote := self.file.votes.get(self.vote_key(criterion, grading, number)):
+                if vote.grader_version:
+                    return vote
+                return vote.model_copy(update={"grader_version": grading.version})
+        return None
+
+    def _key(self, criterion: Criterion, judge: str | tuple[str, str | None], vote: int) -> str:
+        prompt, duplicate = self._question.prompt, self._duplicates[criterion.id]
+        return keys.verdict_key(self._submission, prompt, criterion.digest, judge, duplicate, vote)
+
+
+def _duplicates(criteria: Sequence[Criterion]) -> dict[str, int]:
+    """For each id, how often the rubric has asked the same of the same judge, up to there."""
+    seen, found = Counter[tuple[str, str | None]](), {}
+    for criterion in criteria:
+        seen[criterion.digest, criterion.check] += 1
+        found[criterion.id] = seen[criterion.digest, criterion.check]
+    return found
+
+
+def _majority(votes: Sequence[Vote]) -> Outcome:
+    mets = tuple(bool(vote.met) for vote in votes)
+    met = 2 * sum(mets) > len(mets)
+    winners = [vote for vote in votes if vote.met == met]
+    flags = list(dict.fromkeys(flag for vote in winners for flag in vote.flags))
+    if len(winners) < len(votes):
+        flags.append(f"split vote, {len(winners)} to {len(votes) - len(winners)}")
+    # If a flag is about evidence, show the evidence that it is about.
+    speaker = next((vote for vote in winners if vote.flags), winners[0])
+    return Outcome(
+        met=met,
+        reason=speaker.reason,
+        judge=speaker.judge,
+        evidence=speaker.evidence,
+        votes=mets if len(mets) > 1 else (),
+        flags=tuple(flags),
+        grader_version="+".join(sorted({v.grader_version or "" for v in votes})) or None,
+    )
