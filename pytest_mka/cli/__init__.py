@@ -4,6 +4,7 @@ import argparse
 import io
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -24,10 +25,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
-        return int(args.run(args))
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return int(args.run(args))
     except (MkaError, DocumentError) as error:
         print(f"mka: {printable(str(error))}", file=sys.stderr)
         return getattr(error, "exit_status", 2)
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"mka: warning: {printable(str(message))}", file=sys.stderr)
 
 
 def _parser() -> argparse.ArgumentParser:

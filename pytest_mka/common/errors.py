@@ -30,6 +30,10 @@ class Unwritable(FileError, RunStopped):
     """Work that cannot be saved is not worth paying for."""
 
 
+class GuessedEncodingWarning(UserWarning):
+    """A file that the user wrote is not in Unicode, so some of its letters may be misread."""
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:

@@ -1,10 +1,10 @@
 """Read files as people and their programs save them."""
 
-import codecs
 import csv
 import datetime
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from pytest_mka.common import limits
-from pytest_mka.common.errors import FileError
+from pytest_mka.common.errors import FileError, GuessedEncodingWarning
 from pytest_mka.common.text import size
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _COLUMNS = 256
-_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+# documents/decoding.py makes the same call to chardet, and a test compares the two.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp932", "gb18030", "cp949", "big5", "mac-roman"),
+)
+_LONG_ASCII = re.compile(rb"(?<![ -~\t\r\n])[ -~\t\r\n]{128,}")
 _MERGED_RANGE = re.compile(rb"mergeCell ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)")
 
 
@@ -37,15 +43,18 @@ class Table:
 
 
 def decode(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    """The text of a file, with a warning if its encoding had to be guessed."""
     data = _read_bytes(path, max_bytes)
     encoding = _encoding(data)
     try:
-        return data.decode(encoding)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         problem = "this is not text in one known encoding. Save it as UTF-8."
         raise FileError(path, problem, f"line {line}") from None
+    if not encoding.startswith("utf") and not data.isascii():
+        _warn_of_guess(path, encoding)
+    return text
 
 
 def read_text(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> str:
@@ -90,17 +99,25 @@ def _read_bytes(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> bytes:
 
 
 def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    import chardet
+
+    # Pages of English would outvote a line of Russian, so chardet gets only their ends. An even
+    # number of bytes goes, which keeps UTF-16 in step.
+    sample = _LONG_ASCII.sub(lambda run: run[0][: 32 + len(run[0]) % 2] + run[0][-32:], data)
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    # It names none for text that has control characters, such as a closing Ctrl-Z.
+    return found["encoding"] or "utf-8"
+
+
+def _warn_of_guess(path: Path, encoding: str) -> None:
+    problem = f"it is not UTF-8, so it was read as {encoding}, which is a guess. Save it as UTF-8."
     try:
-        data.decode()
-    except UnicodeDecodeError:
-        # A mixture must fail: as Windows-1252, its UTF-8 letters would turn into others.
-        if not data.startswith(codecs.BOM_UTF8) and not _UTF8_LETTER.search(data):
-            return "cp1252"
-    return "utf-8-sig"
+        warnings.warn(f"{path}: {problem}", GuessedEncodingWarning, stacklevel=1)
+    except GuessedEncodingWarning:
+        # Under `-W error` it is reported like any other bad file, without a traceback.
+        raise FileError(path, problem) from None
 
 
 def _below(rows: Iterator[Row], is_header: Callable[[Sequence[str]], bool]) -> Table | None:

@@ -1,12 +1,12 @@
 """Plain text, JSON and source code, with whitespace exact."""
 
-import codecs
 import json
 from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import limits
+from .decoding import decode
 from .description import Description, Part
 from .document import Document
 from .office_text.wording import count, listed, quote, when
@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 
     from .pictures import Picture
 
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _JSON_SUFFIXES = (".json", ".geojson", ".ipynb")
 _DRAWN_CHARACTERS = 500_000
 _LISTED_KEYS = 60
@@ -33,14 +26,7 @@ class Text(Document):
     @cached_property
     def _decoded(self) -> tuple[str, str]:
         with self.path.open("rb") as file:
-            data = file.read(limits.TEXT_BYTES)
-        for mark, encoding in _MARKED_ENCODINGS.items():
-            if data.startswith(mark):
-                return data.decode(encoding, "replace"), f"{encoding} with a byte order mark"
-        try:
-            return codecs.getincrementaldecoder("utf-8")().decode(data, not self._is_cut), "utf-8"
-        except UnicodeDecodeError:
-            return data.decode("cp1252", "replace"), "not utf-8; read as Windows-1252"
+            return decode(file.read(limits.TEXT_BYTES), is_cut=self._is_cut)
 
     @property
     def _is_cut(self) -> bool:

@@ -91,6 +91,7 @@ def test_labels_go_with_their_repeat():
     assert "taken to be of the first" in found.notes[0]
 
 
+@pytest.mark.filterwarnings("ignore:.*read as cp1252")
 @pytest.mark.parametrize(
     "content",
     [

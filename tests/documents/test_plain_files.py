@@ -26,6 +26,21 @@ def test_whitespace_is_exact(mka, tmp_path):
 def test_encodings(mka, tmp_path, encoding):
     (path := tmp_path / "a.md").write_bytes("Größe €5".encode(encoding))
     assert mka.fact(path, "text") == "Größe €5"
+    assert ("guess" in mka("inspect", path)) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_the_outline_names_a_guessed_encoding(mka, tmp_path, name):
+    (path := tmp_path / name).write_bytes("Город,Итог\nМосква,12\n".encode("cp1251"))
+    described = mka("inspect", path)
+    assert "read as cp1251, which is a guess (save it as UTF-8" in described
+    assert "2|Москва,12" in described
+
+
+def test_a_cut_through_a_letter_does_not_change_the_encoding(mka, tmp_path, monkeypatch):
+    monkeypatch.setattr("pytest_mka.documents.limits.TEXT_BYTES", 7)
+    (path := tmp_path / "a.txt").write_bytes("Москва".encode())
+    assert mka.fact(path, "text") == "Мос"
 
 
 @pytest.mark.parametrize(

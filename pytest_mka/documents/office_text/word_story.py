@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from lxml import etree
 
+from ..decoding import decode
 from .fonts import Font
 from .markup import Node, first
 from .passages import Paragraph, Passage, plain_words
@@ -128,7 +129,7 @@ def _imported_text(data: bytes, name: str) -> list[str]:
         data = payload if isinstance(payload, bytes) else b""
     elif not name.endswith(("htm", "html", ".txt")):
         return []
-    text = data.decode("utf-8-sig", "replace")
+    text, _ = decode(data)
     if not name.endswith(".txt"):
         page = etree.fromstring(f"<div>{text}</div>", etree.HTMLParser())
         etree.strip_elements(page, "script", "style", "title", with_tail=False)
