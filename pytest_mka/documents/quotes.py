@@ -10,15 +10,16 @@ from . import limits
 from .document import Document, open_document
 from .errors import BadRequest
 from .inspecting import heading
-from .matching import folded, holds, pieces
+from .matching import Words, pieces
 
 
 def quotes(args: Namespace) -> str:
-    wanted = [pieces(quote) for quote in _read_quotes()]
+    wanted = [quote if pieces(quote) else "" for quote in _read_quotes()]
     document = open_document(args.path)
     missing = {index for index, quote in enumerate(wanted) if quote}
-    for reading in map(folded, _readings(document)):
-        missing = {index for index in missing if not holds(reading, wanted[index])}
+    for reading in _readings(document):
+        words = Words([reading])
+        missing = {index for index in missing if not words.find(wanted[index])}
         if not missing:
             break
     absent = None if missing and document.has_unread_words() else False
@@ -40,7 +41,8 @@ def _read_quotes() -> list[str]:
 def _readings(document: Document) -> Iterator[str]:
     """The cheapest first."""
     yield (text := document.text())
-    yield re.sub(r"-\n(?=\w)", "", text)
+    if "-\n" in text:
+        yield re.sub(r"-\n(?=\w)", "", text)
     description = document.description
     lines = (line for part in description.parts for line in (heading(part), *part.lines))
     yield "\n".join([document.path.name, description.kind, *description.outline, *lines])

@@ -161,6 +161,8 @@ def test_the_command_for_a_later_repeat_asks_for_that_repeat(tmp_path):
     [
         ("1050 mm or 50 mm", "50 mm", [(11, 16)]),
         ("1050 mm", "50 mm", []),
+        ("$1,200 or 200", "200", [(10, 13)]),
+        ("**Total:** 12", "Total: 12", [(0, 13)]),
         ("cells 1 2", "12", []),
         ("It’s\n  3–4 m", "it's 3-4 m", [(0, 12)]),
         ("a b c d", "a … d", [(0, 1), (6, 7)]),
@@ -170,3 +172,7 @@ def test_the_command_for_a_later_repeat_asks_for_that_repeat(tmp_path):
 )
 def test_a_quote_is_matched_as_a_reader_would(text, quote, marked):
     assert PlainText(text).mark(quote).spans == marked
+
+
+def test_a_comma_in_a_table_parts_two_numbers():
+    assert PlainText("12,345,east", is_table=True).mark("345").spans == [(3, 6)]

@@ -123,7 +123,9 @@ class Table(Text):
         return self._workbook.shots(selection)
 
     def quotable(self) -> list[str]:
-        return ["\n".join(map(" ".join, self._rows(self._delimiter)))]
+        """With its cells apart, since the row `12,345` holds two numbers."""
+        gaps = " ", f"{self._delimiter} "
+        return ["\n".join(map(gap.join, self._rows(self._delimiter))) for gap in gaps]
 
 
 def _typed(field: str) -> str | float | None:

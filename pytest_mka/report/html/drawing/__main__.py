@@ -60,7 +60,7 @@ def _as_text(document: Document, request: RenderRequest) -> Drawn:
     if document.format.family == "archive":
         text = PlainText("\n".join(n for part in document.description.parts for n in part.lines))
     else:
-        text = PlainText(document.text())
+        text = PlainText(document.text(), is_table=document.format.family == "table")
     marks = {key: text.mark(citation.quote) for key, citation in request.citations.items()}
     return Drawn(request.name, text=text.shown, marks=marks, notes=text.notes)
 

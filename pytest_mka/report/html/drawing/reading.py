@@ -6,8 +6,8 @@ import pymupdf
 from PIL import Image
 
 from pytest_mka.documents import cache, limits, programs
+from pytest_mka.documents.matching import Words
 from pytest_mka.report.html.drawing.messages import Box
-from pytest_mka.report.html.drawing.quotes import Words
 
 
 class Reading:
