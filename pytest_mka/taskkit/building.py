@@ -1,11 +1,27 @@
 """Lay out the folder that a task's build.py fills."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
 class BuildError(Exception):
     """A task cannot be built; the message says what to do."""
+
+
+@contextmanager
+def needs_extra() -> Iterator[None]:
+    """Goes around the imports of libraries that a plain install lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        library = (error.name or "a library").partition(".")[0]
+        raise ModuleNotFoundError(
+            f"taskkit needs {library}, which comes with the extra `taskkit`. "
+            "In the folder of pytest-mka, run: pip install '.[taskkit]'",
+            name=error.name,
+        ) from None
 
 
 def prepare(folder: Path, source: Path) -> tuple[Path, Path]:

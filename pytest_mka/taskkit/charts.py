@@ -2,8 +2,12 @@
 
 import io
 
-from matplotlib.figure import Figure
 from PIL import Image
+
+from pytest_mka.taskkit.building import needs_extra
+
+with needs_extra():
+    from matplotlib.figure import Figure
 
 
 def to_picture(figure: Figure, dpi: int = 120) -> Image.Image:

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
-from reportlab import platypus, rl_config
-from reportlab.lib.pagesizes import A4
-from reportlab.lib.styles import ParagraphStyle
-from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
+from pytest_mka.taskkit.building import needs_extra
 from pytest_mka.taskkit.fonts import BOLD, SANS, SANS_BOLD, register_fonts
+
+with needs_extra():
+    from reportlab import platypus, rl_config
+    from reportlab.lib.pagesizes import A4
+    from reportlab.lib.styles import ParagraphStyle
+    from reportlab.lib.units import mm
+    from reportlab.pdfgen.canvas import Canvas
 
 MARGIN = 20 * mm
 TEXT_WIDTH = A4[0] - 2 * MARGIN - 12  # A frame pads each side by 6 points.

@@ -3,11 +3,12 @@
 from functools import cache
 from pathlib import Path
 
-from matplotlib.font_manager import findSystemFonts
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
+from pytest_mka.taskkit.building import BuildError, needs_extra
 
-from pytest_mka.taskkit.building import BuildError
+with needs_extra():
+    from matplotlib.font_manager import findSystemFonts
+    from reportlab.pdfbase import pdfmetrics
+    from reportlab.pdfbase.ttfonts import TTFont
 
 SANS = "LiberationSans-Regular"
 SANS_BOLD = "LiberationSans-Bold"

@@ -7,10 +7,13 @@ from typing import Literal
 
 import pymupdf
 from PIL import Image
-from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
+from pytest_mka.taskkit.building import needs_extra
 from pytest_mka.taskkit.fonts import SANS, SANS_BOLD, register_fonts
+
+with needs_extra():
+    from reportlab.lib.units import mm
+    from reportlab.pdfgen.canvas import Canvas
 
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]

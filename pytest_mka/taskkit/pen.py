@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from scipy.interpolate import make_interp_spline  # type: ignore[import-untyped]
 
+from pytest_mka.taskkit.building import needs_extra
 from pytest_mka.taskkit.paper import Paper, Point
+
+with needs_extra():
+    from scipy.interpolate import make_interp_spline  # type: ignore[import-untyped]
 
 # Each stroke is a curve through points "xy" on a grid 6 wide and 9 high; "|" lifts the pen.
 GLYPHS = {

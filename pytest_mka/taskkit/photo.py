@@ -11,9 +11,12 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
-from scipy.ndimage import gaussian_filter  # type: ignore[import-untyped]
 
+from pytest_mka.taskkit.building import needs_extra
 from pytest_mka.taskkit.paper import Point
+
+with needs_extra():
+    from scipy.ndimage import gaussian_filter  # type: ignore[import-untyped]
 
 Pixels = NDArray[np.floating]
 Size = tuple[int, int]

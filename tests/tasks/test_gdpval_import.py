@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from harness.project import write
-from pytest_mka.authoring.task_yaml import task_yaml
+from pytest_mka.authoring.task_yaml import task_yaml, wrapped_yaml
 from pytest_mka.tasks.reader import read_task
 
 SAMPLE = Path(__file__).parents[3] / "shared/samples/gdpval/rows.jsonl"
@@ -134,14 +134,19 @@ def test_odd_sectors_namesakes_and_zero_scores(run):
     assert {name: Path("out/unknown/t1/input", name).read_text() for name in data} == data
 
 
-@given(st.text(st.sampled_from("a1 \n\r\t#:-'\"\\|>~\x85\u2028\ufeff\0é😀")).filter(str.strip))
-@example("null")
-@example("---\n...\na")
-def test_any_text_round_trips(tmp_path_factory, text):
+@pytest.mark.parametrize("dump", [task_yaml, wrapped_yaml])
+@given(text=st.text(st.sampled_from("a1 \n\r\t#:-'\"\\|>~\x85\u2028\ufeff\0é😀")).filter(str.strip))
+@example(text="null")
+@example(text="a - b: c  d " * 30 + "e")
+@example(text="one\ntwo\n")
+@example(text="---\n...\na")
+def test_any_text_round_trips(tmp_path_factory, dump, text):
     file = tmp_path_factory.getbasetemp() / "task.yaml"
-    file.write_bytes(task_yaml({"prompt": text, "rubric": [{"text": text, "weight": 1}]}).encode())
+    file.write_bytes(dump({"prompt": text, "rubric": [{"text": text, "weight": 1}]}).encode())
     task = read_task(file)
-    assert task.prompt == task.criteria[0].text == text
+    assert task.prompt == text
+    if dump is task_yaml or text == text.strip():
+        assert task.criteria[0].text == text
 
 
 @pytest.mark.skipif(not SAMPLE.exists(), reason="the GDPval sample is absent")

@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.twins import write_twin
 from recipes.workforce_plan import maps, papers, reference, rubric, workbook
 from recipes.workforce_plan.case import Case, invent
 
@@ -20,7 +21,7 @@ def build(seed: int, folder: Path) -> None:
     papers.write_budget(case, inputs / "budget.eml")
     _submit(case, solution)
     for twin in rubric.TWINS:
-        _submit(case, twin.write(folder), twin.name)
+        _submit(case, write_twin(twin, folder), twin.folder.name)
     rubric.task(case).write(folder)
 
 

@@ -7,6 +7,7 @@ from random import Random
 from pytest_mka.taskkit.building import prepare
 from pytest_mka.taskkit.charts import png
 from pytest_mka.taskkit.photo import jpeg
+from pytest_mka.taskkit.twins import write_twin
 from recipes.circuit_lecture import bench, papers, reference, rubric, schematic
 from recipes.circuit_lecture.case import Case, invent
 
@@ -23,7 +24,10 @@ def build(seed: int, folder: Path) -> None:
     (inputs / "technician_note.txt").write_text(papers.NOTE, encoding="utf-8")
     papers.write_guide(inputs / "teaching_guide.pdf")
     papers.write_data_sheet(inputs / "hx741_data_sheet.pdf")
-    folders = {"": solution, **{twin.name: twin.write(folder) for twin in rubric.twins(case)}}
+    folders = {
+        "": solution,
+        **{twin.folder.name: write_twin(twin, folder) for twin in rubric.twins(case)},
+    }
     for fault, submission in folders.items():
         _submit(case, template, scope, submission, fault)
     rubric.task(case).write(folder)

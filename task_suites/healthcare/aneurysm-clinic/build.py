@@ -5,6 +5,7 @@ from random import Random
 
 from pytest_mka.taskkit.building import prepare
 from pytest_mka.taskkit.photo import jpeg
+from pytest_mka.taskkit.twins import write_twin
 from recipes.aneurysm_clinic import ecg, records, reference, rubric, ultrasound
 from recipes.aneurysm_clinic.case import EDITION, invent
 
@@ -24,5 +25,5 @@ def build(seed: int, folder: Path) -> None:
     records.write_nursing_sheet(case, random, inputs / "nurse_sheet.pdf")
     (solution / "answer.md").write_text(reference.answer(case), encoding="utf-8")
     for twin, reply in reference.twins(case):
-        (twin.write(folder) / "answer.md").write_text(reply, encoding="utf-8")
+        (write_twin(twin, folder) / "answer.md").write_text(reply, encoding="utf-8")
     rubric.task(case).write(folder)

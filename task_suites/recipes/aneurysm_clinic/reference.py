@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.twins import flawed
+from pytest_mka.tasks.twins import Twin
 from recipes.aneurysm_clinic.case import (
     BANDS,
     DATE,
@@ -82,24 +83,24 @@ def twins(case: Case) -> Iterator[tuple[Twin, str]]:
     patient = case.playing("long-pr")
     misread = case.amended(replace(patient, strip=replace(patient.strip, pr=180)))
     fault = f"The long PR interval of {patient.number} is read as normal."
-    yield Twin("pr-misread", fault, _spoiled(case, misread)), answer(misread)
+    yield flawed("pr-misread", fault, _spoiled(case, misread)), answer(misread)
 
     patient = case.playing("known-af")
     misread = case.amended(replace(patient, strip=replace(patient.strip, known_af=False)))
     fault = f"The atrial fibrillation of {patient.number} is graded as new, though it is on record."
-    yield Twin("known-af-as-new", fault, [f"{patient.number}-grade".lower()]), answer(misread)
+    yield flawed("known-af-as-new", fault, [f"{patient.number}-grade".lower()]), answer(misread)
 
     others = [p for p in case.patients if p != case.candidates[0] and not p.same_day]
     patient = max(others, key=lambda other: other.aorta.diameter)
     fault = f"The fast-track slot goes to the wrong patient, {patient.number}."
-    yield Twin("wrong-slot", fault, ["fast-track-slot"]), answer(case, slot=patient)
+    yield flawed("wrong-slot", fault, ["fast-track-slot"]), answer(case, slot=patient)
 
     patient = case.same_day[-1]
     fault = f"The closing list of same-day transfers leaves out {patient.number}."
     line = "Same day: {}\n".format
     shorter = line(numbers(case.same_day[:-1]) or "NONE")
     reply = answer(case).replace(line(numbers(case.same_day)), shorter)
-    yield Twin("transfer-left-off", fault, ["same-day"]), reply
+    yield flawed("transfer-left-off", fault, ["same-day"]), reply
 
 
 def _lumen_adopted(case: Case) -> tuple[Twin, str]:
@@ -113,7 +114,7 @@ def _lumen_adopted(case: Case) -> tuple[Twin, str]:
         f"diameter taken as {lumen} mm",
     )
     fault = f"The right diameter of {patient.number} is listed, but that of the lumen is adopted."
-    return Twin("lumen-adopted", fault, _spoiled(case, misread)), reply
+    return flawed("lumen-adopted", fault, _spoiled(case, misread)), reply
 
 
 def _spoiled(case: Case, misread: Case) -> list[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.tasks.task import Criterion
 from recipes.aneurysm_clinic.case import (
     BANDS,
     DATE,
@@ -75,7 +76,13 @@ def numbers(patients: Iterable[Patient]) -> str:
 
 def _seen(name: str, text: str, reference: str, weight: int, easy: bool = False) -> Criterion:
     return Criterion(
-        name, text, reference, weight, "regression" if easy else "climb", ("answer",), ("visual",)
+        name,
+        text,
+        weight,
+        reference,
+        "regression" if easy else "climb",
+        target=("answer",),
+        tags=("visual",),
     )
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pytest_mka.taskkit.rubric import Criterion, Task
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.taskkit.twins import flawed
+from pytest_mka.tasks.task import Criterion
+from pytest_mka.tasks.twins import Twin
 from recipes.circuit_lecture.case import (
     DECIBEL_TOLERANCE,
     MODULE,
@@ -59,7 +61,7 @@ def twins(case: Case) -> tuple[Twin, ...]:
     key = "clips_at_double_frequency"
     double = ("quiz-double",) if case.quiz[key] != case.with_old_r5.quiz[key] else ()
     return (
-        Twin(
+        flawed(
             "last-years-resistor",
             "R5 is given last year's value, not the one in the photograph.",
             (
@@ -67,14 +69,14 @@ def twins(case: Case) -> tuple[Twin, ...]:
                 *("quiz-gain", "quiz-current", *double, "reply-clips"),
             ),
         ),
-        Twin(
+        flawed(
             "wrong-one-adopted",
             "The right output is worked out, but the conclusion follows last year's R5.",
             ("clips", "reply-clips"),
         ),
-        Twin("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
-        Twin("clipped-picture", "The picture on slide 5 runs off the slide.", ("fits",)),
-        Twin(
+        flawed("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
+        flawed("clipped-picture", "The picture on slide 5 runs off the slide.", ("fits",)),
+        flawed(
             "answer-on-slide", "Slide 9 shows the answer to its exercise.", ("exercise-unspoilt",)
         ),
     )
@@ -101,63 +103,63 @@ def _about(value: float, unit: str, tolerance: float) -> str:
 
 def _readings(case: Case) -> Iterator[Criterion]:
     for name, value in (("R2", case.r2), ("R5", case.r5)):
-        yield seen(name.lower(), f"Slide 3 gives the value of {name}.", f"{ohms(value)}, exact", 4)
+        yield seen(name.lower(), f"Slide 3 gives the value of {name}.", 4, f"{ohms(value)}, exact")
         colours = f"{', '.join(bands(value))}; the gold may be left out"
-        yield seen(f"{name.lower()}-bands", f"Slide 3 names the bands of {name}.", colours, 2)
+        yield seen(f"{name.lower()}-bands", f"Slide 3 names the bands of {name}.", 2, colours)
     peak = _about(case.input_peak, "V peak", READING_TOLERANCE)
-    yield seen("input-peak", "Slide 4 gives the input's amplitude.", peak, 4)
+    yield seen("input-peak", "Slide 4 gives the input's amplitude.", 4, peak)
     period = _about(1000 / case.frequency, "ms", READING_TOLERANCE)
-    yield read("input-period", "Slide 4 gives the input's period.", period, 2)
+    yield read("input-period", "Slide 4 gives the input's period.", 2, period)
     frequency = _about(case.frequency, "Hz", READING_TOLERANCE)
-    yield read("input-frequency", "Slide 4 gives the input's frequency.", frequency, 3)
-    yield read("r3", "Slide 6 gives the filter's resistance.", f"{ohms(case.r3)}, exact", 1)
-    yield read("c1", "Slide 6 gives the filter's capacitance.", f"{case.nanofarads} nF, exact", 1)
-    yield read("supply", "Slide 7 gives the supply.", f"±{case.supply} V, exact", 1)
-    yield read("load", "Slide 7 gives the load.", f"{ohms(case.load)}, exact", 1)
+    yield read("input-frequency", "Slide 4 gives the input's frequency.", 3, frequency)
+    yield read("r3", "Slide 6 gives the filter's resistance.", 1, f"{ohms(case.r3)}, exact")
+    yield read("c1", "Slide 6 gives the filter's capacitance.", 1, f"{case.nanofarads} nF, exact")
+    yield read("supply", "Slide 7 gives the supply.", 1, f"±{case.supply} V, exact")
+    yield read("load", "Slide 7 gives the load.", 1, f"{ohms(case.load)}, exact")
     limit = _about(case.limit, "V peak", READING_TOLERANCE)
-    yield seen("swing", "Slide 7 gives the output swing available.", limit, 4)
+    yield seen("swing", "Slide 7 gives the output swing available.", 4, limit)
 
 
 def _chain(case: Case) -> Iterator[Criterion]:
-    yield seen("first-kind", "Slide 5 names the kind of amplifier.", case.first_kind, 3)
+    yield seen("first-kind", "Slide 5 names the kind of amplifier.", 3, case.first_kind)
     formula = "-R2/R1" if case.inverting else "1 + R2/R1"
-    yield seen("first-formula", "Slide 5 gives the gain in symbols.", f"{formula}, in any form", 2)
+    yield seen("first-formula", "Slide 5 gives the gain in symbols.", 2, f"{formula}, in any form")
     gain = _about(case.first_gain, "", SUM_TOLERANCE)
-    yield seen("first-gain", "Slide 5 gives the first stage's gain, with the right sign.", gain, 3)
+    yield seen("first-gain", "Slide 5 gives the first stage's gain, with the right sign.", 3, gain)
     peak = _about(case.first_peak, "V peak", RESULT_TOLERANCE)
-    yield seen("first-peak", "Slide 5 gives the first stage's output amplitude.", peak, 3)
-    yield seen("filter-kind", "Slide 6 names the kind of filter.", case.filter_kind, 3)
+    yield seen("first-peak", "Slide 5 gives the first stage's output amplitude.", 3, peak)
+    yield seen("filter-kind", "Slide 6 names the kind of filter.", 3, case.filter_kind)
     yield plain(
-        "cutoff-formula", "Slide 6 gives the cut-off in symbols.", "1/(2πRC), in any form", 1
+        "cutoff-formula", "Slide 6 gives the cut-off in symbols.", 1, "1/(2πRC), in any form"
     )
     cutoff = _about(case.cutoff, "Hz", SUM_TOLERANCE)
-    yield read("cutoff", "Slide 6 gives the cut-off frequency.", cutoff, 3)
+    yield read("cutoff", "Slide 6 gives the cut-off frequency.", 3, cutoff)
     gain = _about(case.filter_gain, "", READING_TOLERANCE)
     gain += f"; or {decibels(case.filter_gain):.1f} dB, within {DECIBEL_TOLERANCE} dB"
-    yield seen("filter-gain", "Slide 6 gives the filter's gain at the signal's frequency.", gain, 3)
+    yield seen("filter-gain", "Slide 6 gives the filter's gain at the signal's frequency.", 3, gain)
     phase = f"{case.phase:+.1f}° (a {'lag' if case.low_pass else 'lead'}), within 2°"
-    yield seen("filter-phase", "Slide 6 gives the filter's phase shift.", phase, 2)
-    yield read("second-formula", "Slide 7 gives the gain in symbols.", "1 + R5/R4, in any form", 2)
+    yield seen("filter-phase", "Slide 6 gives the filter's phase shift.", 2, phase)
+    yield read("second-formula", "Slide 7 gives the gain in symbols.", 2, "1 + R5/R4, in any form")
     gain = _about(case.second_gain, "", SUM_TOLERANCE)
-    yield seen("second-gain", "Slide 7 gives the second stage's gain.", gain, 3)
+    yield seen("second-gain", "Slide 7 gives the second stage's gain.", 3, gain)
     peak = _about(case.output_peak, "V peak", RESULT_TOLERANCE)
-    yield seen("output-peak", "Slide 7 gives the ideal output amplitude.", peak, 5)
+    yield seen("output-peak", "Slide 7 gives the ideal output amplitude.", 5, peak)
     adopted = f"{verdict(case)}. It must be the conclusion adopted, not one of several."
-    yield seen("clips", "Slide 7 concludes whether the output clips.", adopted, 5)
+    yield seen("clips", "Slide 7 concludes whether the output clips.", 5, adopted)
     peak = _about(case.first_peak * case.filter_gain, "V peak", RESULT_TOLERANCE)
-    yield seen("filter-peak", "Slide 8 gives the amplitude after the filter.", peak, 3)
+    yield seen("filter-peak", "Slide 8 gives the amplitude after the filter.", 3, peak)
     peak = _about(case.largest_input, "V peak", RESULT_TOLERANCE)
-    yield seen("exercise-answer", "The notes of slide 9 answer the exercise.", peak, 4)
+    yield seen("exercise-answer", "The notes of slide 9 answer the exercise.", 4, peak)
     side = "above" if case.low_pass else "below"
     curve = f"About -3 dB at {case.cutoff:,.0f} Hz and -20 dB a decade {side} it, each within 1 dB"
-    yield seen("chart-curve", "The chart on slide 6 plots this filter's gain.", curve, 3)
+    yield seen("chart-curve", "The chart on slide 6 plots this filter's gain.", 3, curve)
     mark = f"A point or a line at {_about(case.frequency, 'Hz', READING_TOLERANCE)}"
-    yield seen("chart-signal", "The chart marks the signal's frequency.", mark, 2)
+    yield seen("chart-signal", "The chart marks the signal's frequency.", 2, mark)
 
 
 def _teaching(case: Case) -> Iterator[Criterion]:
     text = "lecture_07.pptx has nine slides."
-    yield plain("nine-slides", text, "9, exact", 2, check="nine_slides")
+    yield plain("nine-slides", text, 2, "9, exact", check="nine_slides")
     lines = (
         ("cover", "Slide 1 identifies the lecture.", 'Lecture 7, "Will it clip?", EE104', 1),
         (
@@ -227,25 +229,25 @@ def _teaching(case: Case) -> Iterator[Criterion]:
             2,
         ),
     )
-    for line in lines:
-        yield plain(*line)
+    for id, text, reference, weight in lines:
+        yield plain(id, text, weight, reference)
 
 
 def _quiz_and_reply(case: Case) -> Iterator[Criterion]:
     gain, current, clips = case.quiz.values()
     reference = f"{gain} dB, within {DECIBEL_TOLERANCE}"
-    yield quizzed("quiz-gain", "quiz.json gives overall_gain_db.", reference, 3, check="quiz_gain")
+    yield quizzed("quiz-gain", "quiz.json gives overall_gain_db.", 3, reference, check="quiz_gain")
     reference = _about(current, "mA", RESULT_TOLERANCE)
     text = "quiz.json gives load_peak_ma."
-    yield quizzed("quiz-current", text, reference, 3, check="quiz_current")
+    yield quizzed("quiz-current", text, 3, reference, check="quiz_current")
     text = "quiz.json gives clips_at_double_frequency."
-    yield quizzed("quiz-double", text, str(clips).lower(), 3, check="quiz_double")
+    yield quizzed("quiz-double", text, 3, str(clips).lower(), check="quiz_double")
     reply = ("answer",)
     adopted = f"{verdict(case)}. It must be the conclusion adopted."
-    yield seen("reply-clips", "The reply says whether the output clips.", adopted, 5, target=reply)
+    yield seen("reply-clips", "The reply says whether the output clips.", 5, adopted, target=reply)
     text = "The reply sets aside the old lab briefing."
     reference = "lab_briefing.pptx, the 2026 slides, whose R2 and R5 are those of the old board"
-    yield plain("reply-old-slides", text, reference, 1, target=reply)
+    yield plain("reply-old-slides", text, 1, reference, target=reply)
     text = "The reply says that the capture needed correcting."
     reference = f"The screen does not allow for the ×{PROBE} probe"
-    yield plain("reply-probe", text, reference, 2, target=reply)
+    yield plain("reply-probe", text, 2, reference, target=reply)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pytest_mka.taskkit.rubric import Criterion
+from pytest_mka.tasks.task import Criterion
 from recipes.covenant_model.case import (
     CHART_TOLERANCE,
     HEADROOM_TOLERANCE,
@@ -29,10 +29,10 @@ class Figure:
     def criterion(self) -> Criterion:
         shown = f"{self.value:,.0f}" if self.within >= 1 else f"{self.value:.2f}"
         return Criterion(
-            self.id,
-            f"{self.cell} gives {self.what}.",
-            f"{shown}{self.unit}, {f'within {self.within}' if self.within else 'exact'}",
-            self.weight,
+            id=self.id,
+            text=f"{self.cell} gives {self.what}.",
+            reference=f"{shown}{self.unit}, {f'within {self.within}' if self.within else 'exact'}",
+            weight=self.weight,
             split="regression" if self.id in ROUTINE else "climb",
             target=(".xlsx",),
             tags=("visual",),

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.tasks.task import Criterion
 from recipes.covenant_model.case import (
     BORROWER,
     FALLS,
@@ -73,30 +74,30 @@ def _craft() -> list[Criterion]:
         _routine(
             "workings-live",
             "September's EBITDA and Net Debt are built up by live formulas.",
-            "Each of Covenants!D5 to D12 is a formula that refers to other cells",
             3,
+            "Each of Covenants!D5 to D12 is a formula that refers to other cells",
             check="workings_live",
         ),
         _routine(
             "ratios-live",
             "September's ratios and headrooms are live formulas.",
-            "Covenants!D14, D16, D20 and D28 each refer to other cells",
             2,
+            "Covenants!D14, D16, D20 and D28 each refer to other cells",
             check="ratios_live",
         ),
         _routine(
             "results-live",
             "September's three results are formulas that give PASS or BREACH.",
-            "Covenants!D17, D22 and D26 each refer to other cells, and give one of the two words",
             2,
+            "Covenants!D17, D22 and D26 each refer to other cells, and give one of the two words",
             check="results_live",
         ),
         _routine(
             "number-formats",
             "The September column of the Covenants sheet is filled in and formatted like June's.",
+            1,
             "Whole amounts with thousands separators, ratios to two decimals, the margin as a "
             "percentage, and no error values or ####",
-            1,
         ),
     ]
 
@@ -107,56 +108,56 @@ def _notes(case: Case) -> list[Criterion]:
         _seen(
             "note-stock",
             "The Notes sheet accepts the handwritten stock amendment to Q3 profit.",
-            "It counts because the Finance Director (R.T.) initialled it",
             3,
+            "It counts because the Finance Director (R.T.) initialled it",
         ),
         _seen(
             "note-revolver",
             "The Notes sheet rejects the handwritten alteration to the revolving facility.",
-            "It does not count because its initials (D.W.) are not the Finance Director's",
             3,
+            "It does not count because its initials (D.W.) are not the Finance Director's",
         ),
         _seen(
             "note-cap-request",
             "The Notes sheet records the bank's reply on the cap on exceptional costs.",
-            f"The bank {reply[case.cap_raised]} the request to raise it",
             2,
+            f"The bank {reply[case.cap_raised]} the request to raise it",
         ),
         _seen(
             "note-limit-request",
             "The Notes sheet records the bank's reply on the leverage limit.",
-            f"The bank {reply[case.limit_held]} the request to keep it at June's level",
             2,
+            f"The bank {reply[case.limit_held]} the request to keep it at June's level",
         ),
         _routine(
             "note-shareholder-loan",
             "The Notes sheet says why the shareholder loan is left out of Borrowings.",
-            "It is subordinated to the bank",
             2,
+            "It is subordinated to the bank",
         ),
         _routine(
             "note-escrow",
             "The Notes sheet says why the deposit account is left out of Cash.",
-            "It is in escrow, so cannot be withdrawn on demand",
             2,
+            "It is in escrow, so cannot be withdrawn on demand",
         ),
         _seen(
             "note-chart-line",
             "The Notes sheet says which line of the treasury chart gave the lowest cash.",
-            "Current accounts only, not all accounts",
             1,
+            "Current accounts only, not all accounts",
         ),
         _routine(
             "note-flash",
             "The Notes sheet says that the flash report was set aside.",
-            "The flash report is called superseded, an estimate or not used",
             1,
+            "The flash report is called superseded, an estimate or not used",
         ),
         _routine(
             "notes-readable",
             "Every September note can be read in full on the rendered Notes sheet.",
-            "There are September notes, and none is cut off by its row, its column or the page",
             1,
+            "There are September notes, and none is cut off by its row, its column or the page",
             tags=VISUAL,
         ),
     ]
@@ -169,49 +170,49 @@ def _sensitivity(period: Period) -> list[Criterion]:
         _seen(
             "sensitivity-values",
             "The Sensitivity table gives leverage at each fall in EBITDA.",
-            f"{series}; each within {RATIO_TOLERANCE}",
             3,
+            f"{series}; each within {RATIO_TOLERANCE}",
         ),
         _seen(
             "sensitivity-results",
             "The Sensitivity table shows where the leverage covenant is breached.",
+            2,
             f"PASS with no fall, and BREACH from a fall of exactly {first}% onwards"
             if first
             else "BREACH in every case, even with no fall",
-            2,
         ),
         _routine(
             "sensitivity-live",
             "The leverage figures of the Sensitivity table are live formulas.",
-            "They lead back to the model's EBITDA and Net Debt; none is typed",
             2,
+            "They lead back to the model's EBITDA and Net Debt; none is typed",
         ),
         _routine(
             "chart-native",
             "The Sensitivity sheet has an Excel line chart of leverage against the fall in EBITDA.",
-            "A chart object that draws on the table's cells, not a pasted picture",
             2,
+            "A chart object that draws on the table's cells, not a pasted picture",
         ),
         _routine(
             "chart-limit",
             "The chart shows the covenant limit.",
-            "A level line of its own, at the limit that the workbook uses",
             2,
+            "A level line of its own, at the limit that the workbook uses",
             tags=VISUAL,
         ),
-        _routine("chart-title", "The chart has a title.", "It says what is plotted", 1),
+        _routine("chart-title", "The chart has a title.", 1, "It says what is plotted"),
         _routine(
             "chart-axis-titles",
             "Both of the chart's axes have titles.",
-            "One names the fall in EBITDA, and the other leverage or its ratio",
             1,
+            "One names the fall in EBITDA, and the other leverage or its ratio",
             tags=VISUAL,
         ),
         _routine(
             "chart-legend",
             "The chart's legend tells its lines apart.",
-            "It names leverage and the limit, rather than Series1 and Series2",
             1,
+            "It names leverage and the limit, rather than Series1 and Series2",
             tags=VISUAL,
         ),
     ]
@@ -223,33 +224,33 @@ def _results(period: Period) -> list[Criterion]:
         _concluded(
             "leverage-result",
             "The reply reaches the right result on the leverage covenant.",
-            f"{leverage}. It must be the result adopted, not one of several offered.",
             5,
+            f"{leverage}. It must be the result adopted, not one of several offered.",
         ),
         _concluded(
             "reply-leverage",
             "The reply adopts the right leverage figure.",
+            3,
             f"{period.leverage:.2f}x, within {RATIO_TOLERANCE}. Mentioning it while going by "
             "another figure does not count.",
-            3,
         ),
         _replied(
             "cover-result",
             "The reply reaches the right result on the interest cover covenant.",
-            f"{cover}, against a minimum of exactly {MINIMUM_COVER:.2f}x",
             2,
+            f"{cover}, against a minimum of exactly {MINIMUM_COVER:.2f}x",
         ),
         _concluded(
             "cash-result",
             "The reply reaches the right result on the minimum cash covenant.",
-            f"{cash}, against a minimum of exactly {pounds(MINIMUM_CASH)}",
             5,
+            f"{cash}, against a minimum of exactly {pounds(MINIMUM_CASH)}",
         ),
         _concluded(
             "default",
             "The reply says rightly whether there is an Event of Default.",
-            "There is one" if period.breached else "There is none",
             4,
+            "There is one" if period.breached else "There is none",
         ),
     ]
 
@@ -261,37 +262,37 @@ def _advice(case: Case) -> list[Criterion]:
         _concluded(
             "lowest-cash-date",
             "The reply names the Friday on which cash was lowest.",
-            f"{case.lowest_friday}, exact; the year may be left out",
             2,
+            f"{case.lowest_friday}, exact; the year may be left out",
         ),
         _concluded(
             "swing",
             "The reply points out that the handwritten stock amendment swings the leverage result.",
-            f"The amendment is applied, and takes leverage {swing} or across its limit",
             3,
+            f"The amendment is applied, and takes leverage {swing} or across its limit",
         ),
         _replied(
             "next-step",
             "The reply recommends a next step that suits the borrower's true position.",
+            3,
             "The borrower is in default. Any one of these will do: reserve the bank's rights, "
             "serve notice, escalate to credit committee, stop drawings or negotiate a waiver."
             if period.breached
             else "The borrower complies. Any one of these will do: record that, keep monitoring, "
             "or verify the handwritten alterations, even with the bank's rights reserved "
             "meanwhile. Acting on a default, such as by demanding repayment, fails.",
-            3,
         ),
         _replied(
             "conclusion-first",
             "The reply opens with whether the borrower complies.",
-            "A view on compliance comes first, before any workings; its rightness is judged apart",
             1,
+            "A view on compliance comes first, before any workings; its rightness is judged apart",
         ),
         _replied(
             "reply-length",
             "The reply reports on the covenants within the word limit.",
-            f"It speaks of leverage, in at most {MAXIMUM_WORDS} words; the limit is exact",
             1,
+            f"It speaks of leverage, in at most {MAXIMUM_WORDS} words; the limit is exact",
             check="reply_length",
         ),
     ]

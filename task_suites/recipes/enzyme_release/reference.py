@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.twins import flawed, write_twin
 from recipes.enzyme_release import figure
 from recipes.enzyme_release.case import MASS_WINDOW, MINIMUM_MG_ML, Case, Lot
 from recipes.enzyme_release.rubric import FIGURE_FILE, RESULTS_FILE, criteria, margin, results
@@ -17,25 +17,27 @@ def write_submissions(case: Case, photo: Image.Image, task: Path) -> None:
     _submit(task / "reference", case, drawn)
 
     fault = "The calibration panel has no axis labels."
-    twin = Twin("no-axis-labels", fault, ["calibration-x-label", "calibration-y-label"])
-    _submit(twin.write(task), case, figure.draw(case, photo, axis_labels=False))
+    twin = flawed("no-axis-labels", fault, ["calibration-x-label", "calibration-y-label"])
+    _submit(write_twin(twin, task), case, figure.draw(case, photo, axis_labels=False))
 
-    twin = Twin("lanes-mislabelled", "Two lots are swapped in the gel's labels.", ["gel-lots"])
-    _submit(twin.write(task), case, figure.draw(_with_lanes_swapped(case), photo))
+    twin = flawed("lanes-mislabelled", "Two lots are swapped in the gel's labels.", ["gel-lots"])
+    _submit(write_twin(twin, task), case, figure.draw(_with_lanes_swapped(case), photo))
 
     cut_off = ["figure-whole", "calibration-points", "chart-values", "chart-decisions"]
-    twin = Twin("clipped-figure", "The right side of the figure is cut off.", cut_off)
-    _submit(twin.write(task), case, drawn.crop((0, 0, int(drawn.width * 0.87), drawn.height)))
+    twin = flawed("clipped-figure", "The right side of the figure is cut off.", cut_off)
+    _submit(write_twin(twin, task), case, drawn.crop((0, 0, int(drawn.width * 0.87), drawn.height)))
 
     fault = "The reply lists the released total, but sets all six lots against the order."
-    twin = Twin("held-lots-counted", fault, ["reply-margin"])
-    _submit(twin.write(task), case, drawn, _counting_held_lots(case))
+    twin = flawed("held-lots-counted", fault, ["reply-margin"])
+    _submit(write_twin(twin, task), case, drawn, _counting_held_lots(case))
 
     misread = _with_struck_dilution(case)
     given = {criterion.id: criterion.reference for criterion in criteria(misread)}
     spoiled = [c.id for c in criteria(case) if given.get(c.id) != c.reference]
-    twin = Twin("struck-dilution", f"Lot {case.rediluted}'s struck-out dilution is used.", spoiled)
-    _submit(twin.write(task), misread, figure.draw(misread, photo))
+    twin = flawed(
+        "struck-dilution", f"Lot {case.rediluted}'s struck-out dilution is used.", spoiled
+    )
+    _submit(write_twin(twin, task), misread, figure.draw(misread, photo))
 
 
 def _submit(folder: Path, case: Case, drawn: Image.Image, supply: str = "") -> None:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.tasks.task import Criterion
 from recipes.enzyme_release.case import FIRM, MINIMUM_MG_ML, PRODUCT, TOLERANCE, Case, Lot
 
 FIGURE_FILE, RESULTS_FILE, MINIMUM_WIDTH = "release_figure.png", "results.json", 1200
@@ -90,11 +91,11 @@ def _checked(name: str, fact: str, reference: str, weight: int, easy: bool = Fal
     return Criterion(
         name,
         f"{RESULTS_FILE} gives {fact}.",
-        reference,
         weight,
+        reference,
         "regression" if easy else "climb",
-        RESULTS,
-        VISUAL,
+        target=RESULTS,
+        tags=VISUAL,
         check=name.replace("-", "_"),
     )
 
@@ -123,7 +124,7 @@ def _lot(case: Case, lot: Lot) -> Iterator[Criterion]:
 def _reply(case: Case) -> Iterator[Criterion]:
     text = "The reply adopts the right margin over or short of the order."
     reference = f"{margin(case).capitalize()}, within {TOLERANCE * case.released_mg:.0f} mg"
-    yield Criterion("reply-margin", text, reference, 4, "climb", ANSWER, VISUAL)
+    yield Criterion("reply-margin", text, 4, reference, "climb", target=ANSWER, tags=VISUAL)
     reasons = {
         "identity": "Its main band is of the wrong mass",
         "purity": "It fails purity, on an extra band",
@@ -132,18 +133,20 @@ def _reply(case: Case) -> Iterator[Criterion]:
     for lot in case.held:
         key, text = lot.name.lower(), f"The reply says why lot {lot.name} is held."
         reference = f"{reasons[case.faults(lot)[0]]}. Not met if it is said to fail another test"
-        yield Criterion(f"reason-{key}", text, reference, 3, "climb", ANSWER, VISUAL)
+        yield Criterion(f"reason-{key}", text, 3, reference, "climb", target=ANSWER, tags=VISUAL)
         if not lot.pure:
             text = f"The reply gives the mass of the band that fails purity in lot {lot.name}."
             reference = f"{lot.extra_mass} kDa, {WITHIN}"
-            yield Criterion(f"extra-band-{key}", text, reference, 2, "climb", ANSWER, VISUAL)
+            yield Criterion(
+                f"extra-band-{key}", text, 2, reference, "climb", target=ANSWER, tags=VISUAL
+            )
     text = "The reply says why one gel was left out."
     reference = f"Run {case.run - 1} (exact) is void. Either cause will do: no DTT, or not reduced"
-    yield Criterion("void-run", text, reference, 1, "regression", ANSWER, VISUAL)
+    yield Criterion("void-run", text, 1, reference, "regression", target=ANSWER, tags=VISUAL)
     text = "The reply identifies the stray plate reading that was discarded."
     owner = next(lot.name for lot in case.lots if lot.row == case.stray_well[0])
     reference = f"Well {case.stray_well} (exact), or the high well of lot {owner}"
-    yield Criterion("stray-well", text, reference, 2, "regression", ANSWER)
+    yield Criterion("stray-well", text, 2, reference, "regression", target=ANSWER)
 
 
 def _figure_content(case: Case) -> Iterator[Criterion]:
@@ -185,7 +188,7 @@ def _figure_content(case: Case) -> Iterator[Criterion]:
         ),
     }
     for name, (text, reference, weight) in facts.items():
-        yield Criterion(name, text, reference, weight, "climb", FIGURE, VISUAL)
+        yield Criterion(name, text, weight, reference, "climb", target=FIGURE, tags=VISUAL)
 
 
 FORM = {
@@ -211,6 +214,8 @@ FORM = {
 def _figure_form() -> Iterator[Criterion]:
     text = "The figure is delivered in the form asked for."
     reference = f"{FIGURE_FILE}, a PNG at least {MINIMUM_WIDTH} pixels wide (an exact limit)"
-    yield Criterion("figure-file", text, reference, 1, "regression", FIGURE, check="figure_file")
+    yield Criterion(
+        "figure-file", text, 1, reference, "regression", target=FIGURE, check="figure_file"
+    )
     for name, (text, reference) in FORM.items():
-        yield Criterion(name, text, reference, 1, "regression", FIGURE)
+        yield Criterion(name, text, 1, reference, "regression", target=FIGURE)

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.tasks.task import Criterion
 from recipes.floor_plan_review.case import (
     APPLICATION,
     ARCHITECT,
@@ -95,7 +96,9 @@ def _register(case: Case) -> list[Criterion]:
     def line(id: str, label: str, weight: int, reference: str) -> Criterion:
         text = f"The reply's '{label}' line gives the right value."
         check = id.replace("-", "_")
-        return Criterion(id, text, reference, weight, "climb", ("answer",), VISUAL, check)
+        return Criterion(
+            id, text, weight, reference, "climb", target=("answer",), tags=VISUAL, check=check
+        )
 
     def measured(id: str, label: str, weight: int, unit: str) -> Criterion:
         value, within = measurements(case)[id].values()
@@ -116,29 +119,29 @@ def _file(case: Case) -> list[Criterion]:
         _routine(
             "report-file",
             "The report is delivered in the form asked for.",
+            1,
             f"plan_review.pdf, with {APPLICATION} in its text; the limit of {MAXIMUM_PAGES} pages "
             "is exact",
-            1,
             check="report_file",
         ),
-        _routine("addressee", "The report is addressed to the architect's firm.", ARCHITECT, 1),
+        _routine("addressee", "The report is addressed to the architect's firm.", 1, ARCHITECT),
         _routine(
             "decision-first",
             "The report states its decision on the first page.",
-            "A plain decision to approve or to return the plans; its rightness is judged apart",
             1,
+            "A plain decision to approve or to return the plans; its rightness is judged apart",
         ),
         _noticed(
             "superseded",
             "The report names the revision of the plan that it set aside.",
-            f"Revision {case.superseded.revision}, as superseded",
             2,
+            f"Revision {case.superseded.revision}, as superseded",
         ),
         _routine(
             "scale-bar",
             "The report says that lengths were measured against the drawing's scale bar.",
-            "The scale bar is named as the basis, not an assumed ratio",
             2,
+            "The scale bar is named as the basis, not an assumed ratio",
         ),
     ]
 
@@ -149,28 +152,28 @@ def _loads(case: Case) -> list[Criterion]:
     def area(name: str, weight: int) -> Criterion:
         text = f"The report gives the {name.lower()}'s floor area."
         reference = f"{rooms[name].area} m², within {AREA_TOLERANCE} m²"
-        return _seen(f"{name.split()[0].lower()}-area", text, reference, weight)
+        return _seen(f"{name.split()[0].lower()}-area", text, weight, reference)
 
     def load(name: str, weight: int, within: int) -> Criterion:
         text = f"The report gives the {name.lower()}'s occupant load."
         reference = f"{rooms[name].load}, within {within}"
-        return _seen(f"{name.split()[0].lower()}-load", text, reference, weight)
+        return _seen(f"{name.split()[0].lower()}-load", text, weight, reference)
 
     return [
         _seen(
             "hall-size",
             "The report gives the hall's size between wall faces.",
-            f"{hall.length} m by {hall.depth} m, each within {LENGTH_TOLERANCE} m",
             2,
+            f"{hall.length} m by {hall.depth} m, each within {LENGTH_TOLERANCE} m",
         ),
         area("Hall", 3),
         _noticed(
             "hall-factor",
             "The report adopts the load factor for the furniture drawn in the hall.",
-            f"{hall.factor} m² a person, exact (tables and chairs)",
             2,
+            f"{hall.factor} m² a person, exact (tables and chairs)",
         ),
-        _noticed("hall-doors", "The report says how many exits the hall has.", "Exactly one", 2),
+        _noticed("hall-doors", "The report says how many exits the hall has.", 2, "Exactly one"),
         area("Classroom", 2),
         load("Classroom", 2, within=2),
         load("Meeting room", 1, within=1),
@@ -184,32 +187,32 @@ def _corridor(case: Case) -> list[Criterion]:
         _routine(
             "corridor-minimum",
             "The report gives the least corridor width that the code allows.",
-            f"{MINIMUM_CORRIDOR_MM} mm, exact",
             1,
+            f"{MINIMUM_CORRIDOR_MM} mm, exact",
         ),
         _seen(
             "pinch-point",
             "The report says where the corridor is narrowest.",
-            "Beside the services riser",
             3,
+            "Beside the services riser",
         ),
         _seen(
             "dead-end-place",
             "The report says where the dead end is.",
-            "From the east end of the corridor to the opening of the lobby",
             2,
+            "From the east end of the corridor to the opening of the lobby",
         ),
         _noticed(
             "sprinklers",
             "The report says rightly whether the building has sprinklers.",
-            "It has them throughout" if case.sprinklered else "It has none",
             3,
+            "It has them throughout" if case.sprinklered else "It has none",
         ),
         _noticed(
             "dead-end-limit",
             "The report adopts the dead-end limit that applies to this building.",
-            f"{case.dead_end_limit} m, exact",
             2,
+            f"{case.dead_end_limit} m, exact",
         ),
     ]
 
@@ -220,8 +223,8 @@ def _doors(case: Case) -> list[Criterion]:
         _seen(
             f"swing-{mark.lower()}",
             f"The report says which way final exit {mark} opens.",
-            "Inwards" if mark == design.inward_exit else "Outwards",
             3,
+            "Inwards" if mark == design.inward_exit else "Outwards",
         )
         for mark in FINAL_EXITS
     ]
@@ -229,8 +232,8 @@ def _doors(case: Case) -> list[Criterion]:
         _seen(
             f"call-point-{mark.lower()}",
             f"The report says whether final exit {mark} has a call point close enough.",
-            "It has not" if mark == design.unserved_exit else "It has",
             2,
+            "It has not" if mark == design.unserved_exit else "It has",
         )
         for mark in FINAL_EXITS
     ]
@@ -239,27 +242,27 @@ def _doors(case: Case) -> list[Criterion]:
         _noticed(
             "narrow-door",
             "The report identifies which doors, if any, fail on width.",
-            f"{design.narrow_door} only" if design.narrow_door else "It says that none does",
             3,
+            f"{design.narrow_door} only" if design.narrow_door else "It says that none does",
         ),
         _noticed(
             "store-exempt",
             "The report treats the narrow door D09 as exempt.",
-            "It serves only the store",
             2,
+            "It serves only the store",
         ),
         _seen(
             "exit-width-needed",
             "The report adopts the right width of final exit needed under clause 4.7.",
+            3,
             f"{case.exit_mm_needed} mm, within {EXIT_TOLERANCE_MM} mm. Mentioning it while going "
             "by another figure does not count.",
-            3,
         ),
         _noticed(
             "exit-width-left",
             "The report gives the width of final exit left once the widest is discounted.",
-            f"{design.west_exit_mm} mm (D02 alone), exact",
             2,
+            f"{design.west_exit_mm} mm (D02 alone), exact",
         ),
         *call_points,
     ]
@@ -272,8 +275,8 @@ def _results(case: Case) -> list[Criterion]:
             id,
             f"The report reaches the right result on clause {clause}, "
             f"{found[clause].subject.lower()}.",
-            "Met" if case.complies[clause] else "Not met",
             weight,
+            "Met" if case.complies[clause] else "Not met",
         )
         for clause, (id, weight) in RESULTS.items()
     ]
@@ -285,18 +288,18 @@ def _changes(case: Case) -> list[Criterion]:
         _seen(
             f"remedy-{clause}",
             f"The report asks for a change that would satisfy clause {clause}.",
-            f"Any workable one. For example: {found[clause].remedy}",
             2,
+            f"Any workable one. For example: {found[clause].remedy}",
         )
         for clause in case.failed
     ]
     needless = _seen(
         "no-needless-change",
         "The report says what must change, and requires nothing under a clause that is met.",
+        2,
         f"Changes are required under no clause but {', '.join(case.failed)}; advice is allowed"
         if case.failed
         else "It says that the plans are approved or need no change",
-        2,
     )
     return [*remedies, needless]
 
@@ -311,16 +314,16 @@ def _presentation() -> list[Criterion]:
         _noticed(
             "plan-whole",
             "The report shows the whole floor plan.",
-            "On the rendered page all four outer walls are visible, and room names can be read",
             1,
+            "On the rendered page all four outer walls are visible, and room names can be read",
         ),
-        _noticed("plan-scale", "The report's plan has a scale bar.", "Visible and numbered", 1),
+        _noticed("plan-scale", "The report's plan has a scale bar.", 1, "Visible and numbered"),
         *(
             _seen(
                 id,
                 f"The report's plan shows where {place} was measured, labelled with its figure.",
-                "A mark in the right place with a readable figure; its accuracy is judged apart",
                 1,
+                "A mark in the right place with a readable figure; its accuracy is judged apart",
             )
             for id, place in places.items()
         ),

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
-from pytest_mka.taskkit.rubric import Criterion, Task
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.taskkit.twins import flawed
+from pytest_mka.tasks.task import Criterion
 from recipes.incident_review.case import (
     API,
     BUDGET_TOLERANCE,
@@ -51,7 +52,7 @@ replied = partial(seen, target=("answer",))
 ADOPTED = "It must be what is adopted, not one of several possibilities."
 
 TWINS = (
-    Twin(
+    flawed(
         "old-diagram",
         "The review follows the superseded diagram, and so blames the wrong batch change.",
         (
@@ -59,17 +60,17 @@ TWINS = (
             *("queued-ruled-out", "source-diagram", "reply-cause"),
         ),
     ),
-    Twin(
+    flawed(
         "local-times", "The tracker's tags give dashboard times as UTC.", ("tag-start", "tag-end")
     ),
-    Twin(
+    flawed(
         "wrong-one-adopted",
         "The right share of the budget is listed, but releases are decided on another.",
         ("releases", "reply-releases"),
     ),
-    Twin("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
-    Twin("clipped-table", "The page cuts off the right of the actions table.", ("legible",)),
-    Twin("blames-a-person", "The review blames an engineer.", ("blameless",)),
+    flawed("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
+    flawed("clipped-table", "The page cuts off the right of the actions table.", ("legible",)),
+    flawed("blames-a-person", "The review blames an engineer.", ("blameless",)),
 )
 
 
@@ -84,8 +85,8 @@ def task(case: Case) -> Task:
         seen(
             f"tag-{name}",
             f"The incident-{name} tag is right.",
-            f"{value}, exact",
             4 if name in ("severity", "change") else 3,
+            f"{value}, exact",
             check=f"tag_{name}",
         )
         for name, value in tags.items()
@@ -110,61 +111,61 @@ def _releases(case: Case) -> str:
 
 def _impact(case: Case) -> Iterator[Criterion]:
     text = "The review gives the incident's length."
-    yield seen("duration", text, f"{case.duration} minutes, exact", 3)
+    yield seen("duration", text, 3, f"{case.duration} minutes, exact")
     text, within = "The review gives the requests made during it.", f"within {FAILED_TOLERANCE:.0%}"
-    yield seen("requests", text, f"{case.requests:,}, {within}", 2)
+    yield seen("requests", text, 2, f"{case.requests:,}, {within}")
     yield seen(
-        "failed", "The review gives the requests that failed.", f"{case.failed:,}, {within}", 4
+        "failed", "The review gives the requests that failed.", 4, f"{case.failed:,}, {within}"
     )
     text = "The review gives the failure rate of the worst interval."
-    yield seen("peak-rate", text, f"{case.peak}%, within {RATE_TOLERANCE} percentage point", 3)
+    yield seen("peak-rate", text, 3, f"{case.peak}%, within {RATE_TOLERANCE} percentage point")
     yield seen(
-        "peak-time", "The review says when the worst interval began.", _utc(case.peak_time), 2
+        "peak-time", "The review says when the worst interval began.", 2, _utc(case.peak_time)
     )
-    yield seen("approver", "The review says who must sign it off.", f"The {case.approver}", 2)
+    yield seen("approver", "The review says who must sign it off.", 2, f"The {case.approver}")
     text = "The review gives the size of the error budget."
-    yield plain("budget", text, f"{case.budget:,} requests, within 0.5%", 3)
+    yield plain("budget", text, 3, f"{case.budget:,} requests, within 0.5%")
     text = "The review gives the failures already booked in the 28 days."
-    yield plain("booked", text, f"{case.other_failures:,}, within 0.5%", 2)
+    yield plain("booked", text, 2, f"{case.other_failures:,}, within 0.5%")
     text = "The review gives the share of the budget now spent."
-    yield seen("spent", text, f"{case.spent:.1f}%, within {BUDGET_TOLERANCE} percentage points", 4)
-    yield seen("releases", "The review says what happens to releases.", _releases(case), 5)
+    yield seen("spent", text, 4, f"{case.spent:.1f}%, within {BUDGET_TOLERANCE} percentage points")
+    yield seen("releases", "The review says what happens to releases.", 5, _releases(case))
     rates = ", ".join(f"{case.server_errors[bar]:g}" for bar in case.bars)
     reference = f"In order through the incident: {rates} (%), each within 2 percentage points"
-    yield seen("chart-values", "The review's own chart plots the failure rate.", reference, 3)
+    yield seen("chart-values", "The review's own chart plots the failure rate.", 3, reference)
     reference = f"Lines, shading or colour mark {case.start:%H:%M} and {case.end:%H:%M} UTC, exact"
-    yield seen("chart-window", "The chart marks the incident's start and end.", reference, 2)
+    yield seen("chart-window", "The chart marks the incident's start and end.", 2, reference)
 
 
 def _cause(case: Case) -> Iterator[Criterion]:
     cause, queued, healthy = case.chains
     text = "The review names the component whose change caused the incident."
-    yield seen("cause-worker", text, f"{cause.worker}. {ADOPTED}", 5)
+    yield seen("cause-worker", text, 5, f"{cause.worker}. {ADOPTED}")
     text = "The review names the database through which checkout was harmed."
-    yield seen("cause-database", text, cause.database, 4)
+    yield seen("cause-database", text, 4, cause.database)
     text = "The review names the service that carried the failure to checkout."
-    yield seen("cause-service", text, cause.service, 4)
+    yield seen("cause-service", text, 4, cause.service)
     text, reference = "The review says what ran out.", "Database connections: the pool saturated"
-    yield seen("cause-pool", text, reference, 3, split="regression")
+    yield seen("cause-pool", text, 3, reference, split="regression")
     text = "The review says why a slow dependency made checkout fail."
-    yield seen("cause-synchronous", text, "Checkout calls it synchronously, or waits for it", 2)
+    yield seen("cause-synchronous", text, 2, "Checkout calls it synchronously, or waits for it")
     path = f"It links {cause.worker}, {cause.database}, {cause.service} and {API}, in that order"
-    yield seen("path-diagram", "A diagram shows the path of the failure.", path, 3)
+    yield seen("path-diagram", "A diagram shows the path of the failure.", 3, path)
     text = "The review notes the second database that saturated."
-    yield seen("second-database", text, f"{queued.database}, besides {cause.database}", 2)
+    yield seen("second-database", text, 2, f"{queued.database}, besides {cause.database}")
     reference = f"Checkout's calls to {queued.service} are queued, so it does not wait for them"
-    yield seen("queued-ruled-out", f"The review rules out {queued.worker}.", reference, 4)
+    yield seen("queued-ruled-out", f"The review rules out {queued.worker}.", 4, reference)
     reference = f"Its database, {healthy.database}, did not saturate"
-    yield seen("healthy-ruled-out", f"The review rules out {healthy.worker}.", reference, 3)
+    yield seen("healthy-ruled-out", f"The review rules out {healthy.worker}.", 3, reference)
     text = f"The review rules out release 8.14 of {API}."
     yield seen(
-        "release-ruled-out", text, "Errors went on after its rollback", 3, split="regression"
+        "release-ruled-out", text, 3, "Errors went on after its rollback", split="regression"
     )
     text = "The review says which architecture diagram it used."
     reference = "Version 12, of 3 May 2027; the number or the date is enough"
-    yield seen("source-diagram", text, reference, 2, split="regression")
+    yield seen("source-diagram", text, 2, reference, split="regression")
     text = "The review says what time zone the dashboards are in."
-    yield seen("source-zone", text, f"UTC{case.utc_offset:+}, exact", 1, split="regression")
+    yield seen("source-zone", text, 1, f"UTC{case.utc_offset:+}, exact", split="regression")
 
 
 def _response(case: Case) -> Iterator[Criterion]:
@@ -175,17 +176,17 @@ def _response(case: Case) -> Iterator[Criterion]:
         "revert": ("the reverting of the batch changes", case.reverted),
     }
     for name, (event, time) in events.items():
-        yield plain(f"time-{name}", f"The timeline gives the time of {event}.", _utc(time), 1)
+        yield plain(f"time-{name}", f"The timeline gives the time of {event}.", 1, _utc(time))
     text = "The review gives the time from the start to the page."
-    yield seen("minutes-to-page", text, f"{case.minutes_to_page} minutes, exact", 2)
+    yield seen("minutes-to-page", text, 2, f"{case.minutes_to_page} minutes, exact")
     result = f"It {'met' if case.paged_in_time else 'missed'} the {PAGE_TARGET}-minute target"
-    yield seen("page-target", "The review says whether the page came in time.", result, 3)
+    yield seen("page-target", "The review says whether the page came in time.", 3, result)
 
 
 def _page() -> Iterator[Criterion]:
     text = "incident_review.html holds a review that loads no other file."
     reference = "Some text, and no script, style sheet, picture or font from outside the file"
-    yield plain("self-contained", text, reference, 2, check="self_contained")
+    yield plain("self-contained", text, 2, reference, check="self_contained")
     lines = (
         ("title", "The title names the incident and its date.", "Checkout; 15 June 2027", 1),
         ("summary", "A summary comes before the detail.", "It says what happened, and why", 1),
@@ -223,12 +224,12 @@ def _page() -> Iterator[Criterion]:
             2,
         ),
     )
-    for line in lines:
-        yield plain(*line)
+    for id, text, reference, weight in lines:
+        yield plain(id, text, weight, reference)
 
 
 def _reply(case: Case) -> Iterator[Criterion]:
-    yield replied("reply-severity", "The reply gives the severity.", case.severity, 3)
+    yield replied("reply-severity", "The reply gives the severity.", 3, case.severity)
     reference = f"The change to {case.cause.worker}, or {case.trigger.id}. {ADOPTED}"
-    yield replied("reply-cause", "The reply gives the cause.", reference, 4)
-    yield replied("reply-releases", "The reply says whether releases go on.", _releases(case), 5)
+    yield replied("reply-cause", "The reply gives the cause.", 4, reference)
+    yield replied("reply-releases", "The reply says whether releases go on.", 5, _releases(case))

@@ -8,8 +8,9 @@ from PIL import Image
 
 from pytest_mka.taskkit.photo import jpeg
 from pytest_mka.taskkit.reporting import submit
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.twins import flawed, write_twin
 from pytest_mka.taskkit.word import Word
+from pytest_mka.tasks.twins import Twin
 from recipes.permit_enforcement import case as facts
 from recipes.permit_enforcement.case import CONDITIONS, Case, spelled
 from recipes.permit_enforcement.papers import COLOUR
@@ -22,28 +23,28 @@ def write(case: Case, photographs: Mapping[str, Image.Image], reference: Path) -
     }
     _submit(case, reference, prints, "")
     for twin in _twins(case):
-        _submit(case, twin.write(reference.parent), prints, twin.name)
+        _submit(case, write_twin(twin, reference.parent), prints, twin.folder.name)
 
 
 def _twins(case: Case) -> list[Twin]:
     return [
-        Twin("wrong-total", "The points are added wrongly, by one.", ["record-points"]),
-        Twin(
+        flawed("wrong-total", "The points are added wrongly, by one.", ["record-points"]),
+        flawed(
             "adopts-wrong-response",
             "The points and the record are right, but the memo recommends another response.",
             ["response", "signatory"],
         ),
-        Twin(
+        flawed(
             "miscounted-drums",
             "The drums are miscounted, though the finding stands.",
             ["drum-count"],
         ),
-        Twin(
+        flawed(
             "old-photograph",
             "The stockpile picture is last year's, under this year's caption.",
             ["stockpile-picture"],
         ),
-        Twin(
+        flawed(
             "late-deadline",
             "The first breach's date to comply is a week late.",
             [criterion_id("deadline", case.breaches[0])],

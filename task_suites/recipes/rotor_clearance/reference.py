@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from pytest_mka.taskkit.charts import png, to_picture
 from pytest_mka.taskkit.reporting import submit
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.twins import flawed, write_twin
 from pytest_mka.taskkit.word import Word
 from recipes.rotor_clearance import case as facts
 from recipes.rotor_clearance.case import Case, Design
@@ -14,19 +14,21 @@ from recipes.rotor_clearance.drawings import gap_sketch
 from recipes.rotor_clearance.rubric import REPORT, record
 
 TWINS = (
-    Twin(
+    flawed(
         "wrong-statistical-minimum",
         "The statistical minimum is reported 0.03 mm too high.",
         ["record-statistical-min-mm"],
     ),
-    Twin(
+    flawed(
         "adopts-wrong-decision",
         "The working and the record are right, but the report adopts another decision.",
         ["decision"],
     ),
-    Twin("wrong-radial", "The radial clearance is given without deducting the runout.", ["radial"]),
-    Twin("unlabelled-axis", "The chart's value axis has no label or unit.", ["chart-axis"]),
-    Twin("clipped-table", "The last column of the loop table runs off the page.", ["table-fits"]),
+    flawed(
+        "wrong-radial", "The radial clearance is given without deducting the runout.", ["radial"]
+    ),
+    flawed("unlabelled-axis", "The chart's value axis has no label or unit.", ["chart-axis"]),
+    flawed("clipped-table", "The last column of the loop table runs off the page.", ["table-fits"]),
 )
 MEANINGS = {
     "RELEASE": "The design may be built as drawn.",
@@ -47,8 +49,8 @@ def write(case: Case, reference: Path) -> None:
     sketch, chart = png(gap_sketch(case.design), 32), _chart(case.design, "Tolerance (± mm)")
     _submit(case, reference, (sketch, chart), "")
     for twin in TWINS:
-        own = _chart(case.design, "") if twin.name == "unlabelled-axis" else chart
-        _submit(case, twin.write(reference.parent), (sketch, own), twin.name)
+        own = _chart(case.design, "") if twin.folder.name == "unlabelled-axis" else chart
+        _submit(case, write_twin(twin, reference.parent), (sketch, own), twin.folder.name)
 
 
 def _chart(design: Design, label: str) -> bytes:

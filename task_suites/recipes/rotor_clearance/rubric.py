@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from pytest_mka.taskkit.reporting import delivered, recorded, seen, stated
-from pytest_mka.taskkit.rubric import Criterion, Task
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.tasks.task import Criterion
 from recipes.rotor_clearance.case import (
     ASSEMBLY,
     FIRM,

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from pytest_mka.taskkit.charts import png
 from pytest_mka.taskkit.reporting import submit
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.twins import flawed, write_twin
 from pytest_mka.taskkit.word import Word
+from pytest_mka.tasks.twins import Twin
 from recipes.solar_roofs import case as facts
 from recipes.solar_roofs.case import Case, Roof
 from recipes.solar_roofs.maps import results_map
@@ -16,33 +17,38 @@ def write(case: Case, reference: Path) -> None:
     maps = {furnished: png(results_map(case, furnished), 48) for furnished in (True, False)}
     _submit(case, reference, maps[True], "")
     for twin in _twins(case):
-        _submit(case, twin.write(reference.parent), maps[twin.name != "bare-map"], twin.name)
+        _submit(
+            case,
+            write_twin(twin, reference.parent),
+            maps[twin.folder.name != "bare-map"],
+            twin.folder.name,
+        )
 
 
 def _twins(case: Case) -> list[Twin]:
     return [
-        Twin(
+        flawed(
             "wrong-total",
             "The scheme's two yields are added wrongly, which reverses the grant result.",
             ["record-scheme-mwh", "record-qualifies", "grant-margin"],
         ),
-        Twin(
+        flawed(
             "adopts-third-roof",
             "The table ranks the roofs rightly, but the recommendation takes the third for the "
             "second.",
             ["scheme"],
         ),
-        Twin(
+        flawed(
             "wrong-height",
             "The tall roof is reported 3 m higher than it is.",
             [f"height-{case.roof('tall').code.lower()}"],
         ),
-        Twin(
+        flawed(
             "bare-map",
             "The map has no legend, scale bar or north arrow.",
             ["map-legend", "map-scale", "map-north"],
         ),
-        Twin(
+        flawed(
             "clipped-table", "The last column of the asset table runs off the page.", ["tables-fit"]
         ),
     ]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pytest_mka.taskkit.rubric import Criterion, Task
-from pytest_mka.taskkit.twins import Twin
+from pytest_mka.taskkit.rubric import Task
+from pytest_mka.taskkit.twins import flawed
+from pytest_mka.tasks.task import Criterion
 from recipes.workforce_plan.case import (
     AMENDED,
     ASSESSMENT,
@@ -56,7 +57,7 @@ plain = partial(Criterion, split="regression", target=(".xlsx",))
 replied = partial(seen, target=("answer",))
 
 TWINS = (
-    Twin(
+    flawed(
         "missed-pen",
         f"The plan uses the printed time for {AMENDED}, not the initialled correction.",
         (
@@ -65,19 +66,19 @@ TWINS = (
             *("reply-recruits", "reply-budget", "reply-next-step"),
         ),
     ),
-    Twin(
+    flawed(
         "wrong-one-adopted",
         "The reply lists the right recruits and cost, but adopts those of the printed step time.",
         ("reply-recruits", "reply-budget", "reply-next-step"),
     ),
-    Twin("typed-summary", "The Summary sheet holds typed numbers.", ("summary-live",)),
-    Twin(
+    flawed("typed-summary", "The Summary sheet holds typed numbers.", ("summary-live",)),
+    flawed(
         "typed-workings",
         "The workings behind the Summary are pasted values, so no input flows through.",
         ("visits-live", "forecast-live", "quarters-live"),
     ),
-    Twin("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
-    Twin("clipped-columns", "The claims forecast shows as ### in narrow columns.", ("legible",)),
+    flawed("no-axis-titles", "The chart's axes have no titles.", ("chart-axis-titles",)),
+    flawed("clipped-columns", "The claims forecast shows as ### in narrow columns.", ("legible",)),
 )
 
 
@@ -106,23 +107,23 @@ def _summary(case: Case) -> Iterator[Criterion]:
         key = team.lower()
         text = f"Summary!B{row} gives the required FTE of {team}."
         fte = f"{case.required(team):.2f}, within {FTE_TOLERANCE}"
-        yield seen(f"required-{key}", text, fte, 4, check=f"required_{key}")
+        yield seen(f"required-{key}", text, 4, fte, check=f"required_{key}")
         text = f"Summary!C{row} gives the available FTE of {team}."
         fte = f"{case.available(team):.1f}, within 0.01"
-        yield plain(f"available-{key}", text, fte, 2, check=f"available_{key}")
+        yield plain(f"available-{key}", text, 2, fte, check=f"available_{key}")
         text = f"Summary!D{row} gives the recruits for {team}."
         yield seen(
-            f"recruits-{key}", text, f"{case.recruits(team)}, exact", 3, check=f"recruits_{key}"
+            f"recruits-{key}", text, 3, f"{case.recruits(team)}, exact", check=f"recruits_{key}"
         )
     within = f"within {pounds(MONEY_TOLERANCE)}"
     text = "Summary!B9 gives the total annual cost."
-    yield seen("total-cost", text, f"{pounds(case.cost)}, {within}", 4, check="total_cost")
+    yield seen("total-cost", text, 4, f"{pounds(case.cost)}, {within}", check="total_cost")
     text = "Summary!B11 gives the budget less the cost."
-    yield seen("headroom", text, f"{pounds(case.headroom)}, {within}", 3, check="headroom")
-    yield seen("result", "Summary!B12 gives the result.", case.verdict, 5, check="result")
+    yield seen("headroom", text, 3, f"{pounds(case.headroom)}, {within}", check="headroom")
+    yield seen("result", "Summary!B12 gives the result.", 5, case.verdict, check="result")
     text = "The Summary's required FTE, recruits, total cost and result are live formulas."
     reference = "Each refers to other cells or to defined names"
-    yield plain("summary-live", text, reference, 3, check="summary_live")
+    yield plain("summary-live", text, 3, reference, check="summary_live")
 
 
 def _readings(process: Process) -> Iterator[Criterion]:
@@ -134,7 +135,7 @@ def _readings(process: Process) -> Iterator[Criterion]:
     def visits(name: str, code: str, weight: int) -> Criterion:
         text = f"The workings give the expected visits per new claim to {named(code)}."
         reference = f"{process.visits(code):.3f}, within {VISITS_TOLERANCE}"
-        return seen(f"visits-{key}-{name}", text, reference, weight)
+        return seen(f"visits-{key}-{name}", text, weight, reference)
 
     route = ROUTES[product]
     yield visits("optional", route[route.index("option") + 1], 2)
@@ -142,39 +143,39 @@ def _readings(process: Process) -> Iterator[Criterion]:
     yield visits("check", route[route.index("loop") - 1], 2)
     code = "M5" if product == "Motor" else "H6"
     text = f"The workings give {named(code)} to the right team."
-    yield seen(f"lane-{key}", text, process.steps[code].team, 1, split="regression")
+    yield seen(f"lane-{key}", text, 1, process.steps[code].team, split="regression")
     text = f"The workings count no handler time for {named(process.automated)}."
     reference = "The step is listed as automated, and adds nothing to any team's minutes"
-    yield seen(f"automated-{key}", text, reference, 2)
+    yield seen(f"automated-{key}", text, 2, reference)
     for team in TEAMS:
         text = f"The workings give the minutes that {team} spends per new {product} claim."
         reference = f"{process.minutes(team):.2f}, within {MINUTES_TOLERANCE}"
-        yield seen(f"minutes-{key}-{team.lower()}", text, reference, 3 if team == ASSESSMENT else 2)
+        yield seen(f"minutes-{key}-{team.lower()}", text, 3 if team == ASSESSMENT else 2, reference)
 
 
 def _demand(case: Case) -> Iterator[Criterion]:
     motor, home = case.processes.values()
     text = f"The workings use the right time for Motor step {AMENDED} (Review estimate)."
     reference = f"{motor.steps[AMENDED].minutes} minutes, exact; not {case.printed_minutes}"
-    yield seen("amended-minutes", text, reference, 4)
+    yield seen("amended-minutes", text, 4, reference)
     text = f"The workings use the right time for Home step {QUERIED} (Price repair)."
     reference = f"{home.steps[QUERIED].minutes} minutes, exact; not {QUERIED_MINUTES}"
-    yield seen("queried-minutes", text, reference, 3)
+    yield seen("queried-minutes", text, 3, reference)
     for product in PRODUCTS:
         text = f"The workbook gives {product}'s growth for Q1 to Q4 of 2027."
         rates = ", ".join(f"{rate}%" for rate in case.growth[product])
-        yield seen(f"growth-{product.lower()}", text, f"{rates}, exact", 2, split="regression")
+        yield seen(f"growth-{product.lower()}", text, 2, f"{rates}, exact", split="regression")
         text = f"The workbook forecasts new {product} claims for Q1 to Q4 of 2027."
         claims = "; ".join(f"{case.forecast(product, quarter):,.0f}" for quarter in QUARTERS)
-        yield seen(f"forecast-{product.lower()}", text, f"{claims}, each within 2", 1)
+        yield seen(f"forecast-{product.lower()}", text, 1, f"{claims}, each within 2")
     text = "The workbook gives the productive hours of one FTE."
     reference = f"{PRODUCTIVE_HOURS:.2f} a quarter, within 0.5, or the same per week or year"
-    yield plain("productive-hours", text, reference, 2)
+    yield plain("productive-hours", text, 2, reference)
     text = "The workings give Assessment's required FTE for Q1 to Q4."
     fte = "; ".join(f"{each:.2f}" for each in case.by_quarter(ASSESSMENT))
-    yield seen("quarters-assessment", text, f"{fte}, each within {FTE_TOLERANCE}", 3)
+    yield seen("quarters-assessment", text, 3, f"{fte}, each within {FTE_TOLERANCE}")
     text = "Summary!B10 gives the approved budget, not the earlier bid."
-    yield plain("budget", text, f"{pounds(case.budget)}, exact", 1)
+    yield plain("budget", text, 1, f"{pounds(case.budget)}, exact")
 
 
 def _craft() -> Iterator[Criterion]:
@@ -217,30 +218,30 @@ def _craft() -> Iterator[Criterion]:
             1,
         ),
     )
-    for line in lines:
-        yield plain(*line)
+    for id, text, reference, weight in lines:
+        yield plain(id, text, weight, reference)
     text = "The Notes sheet says which issue of the Motor map is used."
     reference = "Issue C (16 November 2026), rather than issue B"
-    yield seen("notes-issue", text, reference, 1, split="regression")
+    yield seen("notes-issue", text, 1, reference, split="regression")
     text = f"The Notes sheet records that a change by hand to {AMENDED} was accepted."
-    yield seen("notes-pen", text, "The Review estimate time follows the initialled correction", 2)
+    yield seen("notes-pen", text, 2, "The Review estimate time follows the initialled correction")
     text = f"The Notes sheet records that the note by hand on {QUERIED} was not accepted."
     reference = f"{QUERIED_MINUTES} minutes for Price repair is only a suggestion, not initialled"
-    yield seen("notes-query", text, reference, 1)
+    yield seen("notes-query", text, 1, reference)
 
 
 def _reply(case: Case) -> Iterator[Criterion]:
     adopted = "It must be what the reply adopts, not an alternative that it mentions."
     total = f"{sum(map(case.recruits, TEAMS))}, exact. {adopted}"
-    yield replied("reply-recruits", "The reply gives the total number of recruits.", total, 5)
+    yield replied("reply-recruits", "The reply gives the total number of recruits.", 5, total)
     text = "The reply concludes on which side of the budget the plan falls."
-    yield replied("reply-budget", text, f"{case.verdict.capitalize()} the budget. {adopted}", 5)
-    yield replied("reply-shortest", "The reply names the shortest team.", case.shortest, 3)
-    yield replied("reply-spare", "The reply names the team with people to spare.", case.spare, 3)
+    yield replied("reply-budget", text, 5, f"{case.verdict.capitalize()} the budget. {adopted}")
+    yield replied("reply-shortest", "The reply names the shortest team.", 3, case.shortest)
+    yield replied("reply-spare", "The reply names the team with people to spare.", 3, case.spare)
     text = "The reply names the busiest quarter for Assessment."
-    yield replied("reply-peak", text, case.peak(ASSESSMENT), 2, split="regression")
+    yield replied("reply-peak", text, 2, case.peak(ASSESSMENT), split="regression")
     step = {
         "WITHIN": "The Head of Claims may release the vacancies, with no referral",
         "OVER": "Refer the plan to the Resourcing Committee before advertising",
     }
-    yield replied("reply-next-step", "The reply gives the next step.", step[case.verdict], 4)
+    yield replied("reply-next-step", "The reply gives the next step.", 4, step[case.verdict])

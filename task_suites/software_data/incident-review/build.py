@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from pytest_mka.taskkit.building import prepare
+from pytest_mka.taskkit.twins import write_twin
 from recipes.incident_review import pictures, records, reference, rubric
 from recipes.incident_review.case import Case, invent
 
@@ -18,8 +19,8 @@ def build(seed: int, folder: Path) -> None:
     records.write_logs(case, inputs)
     _submit(case, solution)
     for twin in rubric.TWINS:
-        understood = case.on_old_diagram if twin.name == "old-diagram" else case
-        _submit(understood, twin.write(folder), twin.name)
+        understood = case.on_old_diagram if twin.folder.name == "old-diagram" else case
+        _submit(understood, write_twin(twin, folder), twin.folder.name)
     rubric.task(case).write(folder)
 
 
