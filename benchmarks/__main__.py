@@ -7,12 +7,15 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from benchmarks import overhead, reading, rendering, scale, tokens
+from benchmarks import library, overhead, reading, rendering, scale, tokens
 
 BENCHMARKS = {
     "turns": overhead.turns,
     "images": overhead.images,
     "workers": overhead.workers,
+    "concurrency": overhead.concurrency,
+    "warm": library.warm,
+    "many": library.many,
     "prefix": tokens.prefix,
     "grading": tokens.grading,
     "reuse": tokens.reuse,

@@ -4,21 +4,29 @@ import pytest
 
 from pytest_mka.grading.judging import Judging
 from pytest_mka.plugin.state import STATE
-from pytest_mka.store.verdicts import VerdictFile, Vote
+from pytest_mka.store.verdicts import Grading, Vote
 
 _REASON = "The table on page 2 gives this clearance, and the conclusion adopts it."
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_finish(session: pytest.Session) -> None:
-    state = session.config.stash[STATE]
-    state.run.folder.create()
-    for unit in state.units.values():
-        attempt = state.run.attempt(unit.task, unit.repeat)
-        keys = Judging(state.run.judges, unit.checks, attempt).keys
+    evaluation = session.config.stash[STATE].evaluation
+    run = evaluation.run
+    run.folder.create()
+    grading = Grading(grader=run.judges.grader.identity)
+    for request in evaluation.requests.values():
+        attempt = run.attempt(request.task, request.repeat)
+        stored = Judging(run.judges, request.checks, attempt).stored
         votes = {
-            key: Vote(criterion=name, met=number % 4 > 0, reason=_REASON, judge="grader")
-            for number, (name, [key]) in enumerate(keys.items())
+            stored.vote_key(criterion, grading, 1): Vote(
+                criterion=criterion.id,
+                met=number % 4 > 0,
+                reason=_REASON,
+                judge="grader",
+                grader_version=grading.version,
+            )
+            for number, criterion in enumerate(request.criteria)
         }
-        VerdictFile(attempt.folder).add(votes)
-    state.run.ledger.discard()
+        stored.file.add(votes, gradings=[grading])
+    run.ledger.discard()

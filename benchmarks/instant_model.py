@@ -11,7 +11,7 @@ Call = tuple[str, dict[str, object]]
 
 
 class InstantModel(ThreadingHTTPServer):
-    request_queue_size = 64
+    request_queue_size = 256
 
     def __init__(self, call_for_turn: Callable[[int], Call], delay: float = 0) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

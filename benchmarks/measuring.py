@@ -5,14 +5,19 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
+
+import psutil
 
 from harness.server import KEY
 
 _STOPWATCH = (sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py")))
 # Keys that only the loopback servers know. HTTPS, which every provider needs, leads nowhere.
-_ENVIRONMENT = {
+ENVIRONMENT = {
     **dict.fromkeys(
         ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "LOCAL_API_KEY"), KEY
     ),
@@ -53,12 +58,39 @@ class Measured:
     """The peak of the largest process."""
 
 
+class MemoryWatch:
+    """The peak over all our descendants, in megabytes. The proportional figure counts a page that
+    processes share once, and the resident one counts it in each."""
+
+    def __init__(self) -> None:
+        self.proportional = self.resident = 0.0
+        self._is_over = threading.Event()
+        self._thread = threading.Thread(target=self._watch)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_over.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        while not self._is_over.wait(2):
+            used = []
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    used.append(process.memory_full_info())
+            self.proportional = max(self.proportional, sum(each.pss for each in used) / 2**20)
+            self.resident = max(self.resident, sum(each.rss for each in used) / 2**20)
+
+
 def measure(command: list[str], folder: Path, expect: str = "") -> Measured:
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.run(
             [*_STOPWATCH, *command],
             cwd=folder,
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | ENVIRONMENT,
             stdout=log,
             stderr=log,
         )

@@ -9,7 +9,7 @@ from statistics import median
 from PIL import Image, ImageDraw
 
 from benchmarks.instant_model import Call, InstantModel
-from benchmarks.measuring import Row, measure, pytest, ratio_row, write_task
+from benchmarks.measuring import MemoryWatch, Row, measure, pytest, ratio_row, write_task
 
 TURNS = 129
 COMMAND = "head -c 2600 /dev/urandom | base64"
@@ -83,6 +83,21 @@ def workers(folder: Path) -> Iterator[Row]:
         pytest(folder, *_options(model), "-n16", expect="32 passed")
     seconds = model.arrivals[-1] + model.delay - model.arrivals[0]
     yield ratio_row("32 tasks of ten 2 s turns, `-n 16`", seconds, 40, "s", 1.5, "if perfect")
+
+
+def concurrency(folder: Path) -> Iterator[Row]:
+    for number in range(64):
+        _task(folder, f"finance/task-{number}")
+    work: Call = ("shell", {"command": COMMAND})
+    model = InstantModel(lambda turn: work if turn < 4 else FINISH, delay=4)
+    with model, MemoryWatch() as memory:
+        run = pytest(folder, *_options(model), "--mka-concurrency=64", expect="64 passed")
+    assert len(model.arrivals) == 64 * 5
+    name = "64 attempts of five 4 s turns, `--mka-concurrency 64`"
+    yield ratio_row(name, run.seconds, 20, "s", 1.5, "if perfect")
+    total = f"{memory.proportional:.0f} MB ({memory.resident:.0f} MB resident)"
+    is_met = memory.proportional <= 1024
+    yield Row("memory of all its processes", total, "", "", "at most 1 GB", is_met)
 
 
 def _task(folder: Path, name: str = "finance/task") -> Path:

@@ -1,7 +1,6 @@
 """Our own agent: a model with a shell and an image viewer, in a sandbox."""
 
 import json
-import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -21,7 +20,7 @@ from pytest_mka.loop.view_image import VIEW_IMAGE, view_image
 from pytest_mka.models.client import Client
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.sandbox.base import Sandbox, SandboxKind
-from pytest_mka.sandbox.inventory import FONTS, Inventory, take_inventory
+from pytest_mka.sandbox.inventory import FONTS, InventoryCache
 from pytest_mka.store.attempt import AttemptFolder, Work
 from pytest_mka.store.keys import VERSION, Identity
 from pytest_mka.store.transcript import Transcript
@@ -34,14 +33,11 @@ _SYSTEM = Path(__file__).with_name("builtin.md.j2")
 class BuiltinAgent(Agent):
     client: Client
     sandboxes: SandboxKind
+    inventory: InventoryCache
     loop_limits: LoopLimits
     vision: bool
     extra_tools: Sequence[FunctionTool] = ()
     traits = Traits()
-
-    def __post_init__(self) -> None:
-        self._inventory: Inventory | None = None
-        self._looking = threading.Lock()
 
     @cached_property
     def identity(self) -> Identity:
@@ -63,12 +59,6 @@ class BuiltinAgent(Agent):
     @property
     def model(self) -> ModelSpec:
         return self.client.spec
-
-    def inventory(self, sandbox: Sandbox) -> Inventory:
-        """It takes a second to find, and is the same in every attempt."""
-        with self._looking:
-            self._inventory = self._inventory or take_inventory(sandbox)
-            return self._inventory
 
     def run(self, task: Task, folder: AttemptFolder) -> Work:
         transcript = folder.transcript()
@@ -111,7 +101,7 @@ class _Job:
             memory=text.size(resources.memory),
             processes=resources.processes,
             disk=text.size(resources.disk),
-            inventory=agent.inventory(self._sandbox),
+            inventory=agent.inventory.get(),
             stands_for=FONTS,
         )
         paths = [f"input/{name}" for name in self._sandbox.room.read_only["input"]]

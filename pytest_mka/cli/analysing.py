@@ -1,17 +1,16 @@
 """What the analysis commands share: their options, their runs and their output."""
 
 import argparse
-import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pytest_mka.common import text
 from pytest_mka.common.errors import FileError
+from pytest_mka.common.gc_pause import gc_paused
 
 if TYPE_CHECKING:
     from pytest_mka.records.results import Results
@@ -34,20 +33,8 @@ def add_analysis(
         "or mka-results",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, with every list in full")
-    parser.set_defaults(run=_without_collector()(run))
+    parser.set_defaults(run=gc_paused()(run))
     return parser
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """It would search the rows of a large run for garbage again and again, for seconds in all."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def add_all_option(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:

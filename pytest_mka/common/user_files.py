@@ -24,7 +24,6 @@ _ENCODINGS = (
     *("utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "cp932", "gb18030", "cp949", "big5", "mac-roman"),
 )
-_LONG_ASCII = re.compile(rb"(?<![ -~\t\r\n])[ -~\t\r\n]{128,}")
 _MERGED_RANGE = re.compile(rb"mergeCell ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)")
 
 
@@ -101,11 +100,8 @@ def _read_bytes(path: Path, max_bytes: int = limits.TASK_FILE_BYTES) -> bytes:
 def _encoding(data: bytes) -> str:
     import chardet
 
-    # Pages of English would outvote a line of Russian, so chardet gets only their ends. An even
-    # number of bytes goes, which keeps UTF-16 in step.
-    sample = _LONG_ASCII.sub(lambda run: run[0][: 32 + len(run[0]) % 2] + run[0][-32:], data)
     found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
     # It names none for text that has control characters, such as a closing Ctrl-Z.
     return found["encoding"] or "utf-8"

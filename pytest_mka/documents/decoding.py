@@ -1,14 +1,12 @@
 """Turn bytes into text. common/user_files.py makes the same call, and a test compares the two."""
 
 import codecs
-import re
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "cp932", "gb18030", "cp949", "big5", "mac-roman"),
 )
-_LONG_ASCII = re.compile(rb"(?<![ -~\t\r\n])[ -~\t\r\n]{128,}")
 
 
 def decode(data: bytes, *, is_cut: bool = False) -> tuple[str, str]:
@@ -27,11 +25,8 @@ def decode(data: bytes, *, is_cut: bool = False) -> tuple[str, str]:
 def _encoding(data: bytes) -> str:
     import chardet
 
-    # Pages of English would outvote a line of Russian, so chardet gets only their ends. An even
-    # number of bytes goes, which keeps UTF-16 in step.
-    sample = _LONG_ASCII.sub(lambda run: run[0][: 32 + len(run[0]) % 2] + run[0][-32:], data)
     found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
     # It names none for text that has control characters, such as a log in colour.
     return found["encoding"] or "utf-8"

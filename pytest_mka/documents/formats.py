@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import limits
-from .errors import BadRequest, Unreadable
+from .errors import BadRequest, DocumentError, Unreadable
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ _OTHER_IMAGES = {".bmp", ".ico", ".pbm", ".pgm", ".ppm", ".tga", ".psd", ".avif"
 _OOXML_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 _ODF_TYPES = {b"text": "odt", b"presentation": "odp", b"spreadsheet": "ods"}
 _STREAMS = {"doc": "WordDocument", "ppt": "PowerPoint Document", "xls": "Workbook"}
+_PLAIN_BYTES = 100_000
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -92,6 +93,17 @@ def identify(path: Path) -> Format:
     raise Unreadable(
         f"it is corrupt or misnamed: its name says {suffix}, its content {found.label}"
     )
+
+
+def is_plain_text(path: Path) -> bool:
+    """Whether it is short, and reading it takes no parser but Python's own for JSON."""
+    try:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > _PLAIN_BYTES:
+            return False
+        is_printable = "".join(path.read_bytes().decode().split()).isprintable()
+        return is_printable and identify(path).family == "text"
+    except (OSError, ValueError, DocumentError):
+        return False
 
 
 def _require_regular(path: Path) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from . import libreoffice, limits
 from .document import Document, open_document
@@ -27,7 +28,10 @@ class Entry:
 
 
 def prepare(args: Namespace) -> str:
-    folder: Path = args.path
+    return json.dumps({"files": survey(args.path)})
+
+
+def survey(folder: Path) -> list[dict[str, Any]]:
     if not folder.is_dir():
         raise BadRequest("it is not a folder")
     entries = [
@@ -45,7 +49,7 @@ def prepare(args: Namespace) -> str:
         if entry.problem is None:
             with _recording(entry):
                 reader.fill(entry, _open(folder, entry))
-    return json.dumps({"files": [asdict(entry) for entry in entries]})
+    return [asdict(entry) for entry in entries]
 
 
 def _files(folder: Path) -> list[Path]:

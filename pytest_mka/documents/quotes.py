@@ -4,7 +4,8 @@ import json
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from . import limits
 from .document import Document, open_document
@@ -14,8 +15,13 @@ from .matching import Words, pieces
 
 
 def quotes(args: Namespace) -> str:
-    wanted = [quote if pieces(quote) else "" for quote in _read_quotes()]
-    document = open_document(args.path)
+    return json.dumps(search(args.path, _read_quotes()))
+
+
+def search(path: Path, asked: Sequence[str]) -> list[bool | None]:
+    """Whether each is there. None where there is no way to tell."""
+    wanted = [quote if pieces(quote) else "" for quote in asked]
+    document = open_document(path)
     missing = {index for index, quote in enumerate(wanted) if quote}
     for reading in _readings(document):
         words = Words([reading])
@@ -23,9 +29,7 @@ def quotes(args: Namespace) -> str:
         if not missing:
             break
     absent = None if missing and document.has_unread_words() else False
-    return json.dumps(
-        [absent if index in missing else bool(quote) or None for index, quote in enumerate(wanted)]
-    )
+    return [absent if at in missing else bool(quote) or None for at, quote in enumerate(wanted)]
 
 
 def _read_quotes() -> list[str]:

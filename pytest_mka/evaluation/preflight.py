@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -16,7 +15,7 @@ from pytest_mka.evaluation.run import Run
 from pytest_mka.models.prices import has_price
 from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.finding import Finding, Level
-from pytest_mka.sandbox.base import SandboxError, SandboxFolders, SandboxKind
+from pytest_mka.sandbox.base import SandboxError
 from pytest_mka.sandbox.container.engine import ENGINES
 from pytest_mka.sandbox.inventory import (
     BROWSERS,
@@ -24,7 +23,7 @@ from pytest_mka.sandbox.inventory import (
     POPPLER,
     WORKBENCH,
     Inventory,
-    take_inventory,
+    InventoryCache,
 )
 
 _APT = "sudo apt-get install"
@@ -42,7 +41,7 @@ _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _SOUND: dict[object, list[Finding]] = {}
 _CHECKING = threading.Lock()
 
-SandboxCheck = Callable[[SandboxKind, bool, bool], Iterable[Finding]]
+SandboxCheck = Callable[[InventoryCache, bool, bool], Iterable[Finding]]
 
 
 def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
@@ -56,7 +55,7 @@ def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Fi
     if is_judging or (plan.pays_agent and run.traits.sandboxed):
         needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in graded)
         is_paid = plan.pays_agent or bool(graded)
-        yield from sandbox_check(run.sandboxes, is_paid, needs_browser)
+        yield from sandbox_check(run.inventory, is_paid, needs_browser)
 
 
 def doctor(run: Run) -> int:
@@ -68,7 +67,7 @@ def doctor(run: Run) -> int:
 
 
 def _check_everything(run: Run) -> Iterator[Finding]:
-    yield from check_sandbox(run.sandboxes, is_paid=True, needs_browser=False)
+    yield from check_sandbox(run.inventory, is_paid=True, needs_browser=False)
     yield from _check_agent(run)
     if grader := run.judges.grader:
         has_budget = run.config.run.budget is not None
@@ -85,11 +84,11 @@ def refuse(missing: Iterable[object]) -> None:
         raise SetupError(f"pytest-mka cannot start, and has spent nothing:{listing}")
 
 
-def check_sandbox_once(kind: SandboxKind, is_paid: bool, needs_browser: bool) -> list[Finding]:
+def check_sandbox_once(cache: InventoryCache, is_paid: bool, needs_browser: bool) -> list[Finding]:
     """For a process that grades thousands of submissions. One that failed is checked again."""
-    key = (type(kind), kind.name, os.environ.get("PATH"), is_paid, needs_browser)
+    key = (type(cache.kind), cache.kind.name, os.environ.get("PATH"), is_paid, needs_browser)
     with _CHECKING:
-        findings = _SOUND.get(key) or list(check_sandbox(kind, is_paid, needs_browser))
+        findings = _SOUND.get(key) or list(check_sandbox(cache, is_paid, needs_browser))
         if all(finding.level != "missing" for finding in findings):
             _SOUND[key] = findings
     return findings
@@ -118,14 +117,11 @@ def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Fin
         yield Finding("missing", subject, f"--mka-budget needs a price, and it has none. {hint}.")
 
 
-def check_sandbox(kind: SandboxKind, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
+def check_sandbox(cache: InventoryCache, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
     """Without LibreOffice, free work may still try: at worst a check ends in an error."""
+    kind = cache.kind
     try:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            kind.open(SandboxFolders(Path(folder))) as sandbox,
-        ):
-            inventory = take_inventory(sandbox)
+        inventory = cache.get()
     except SandboxError as error:
         said = f"{error}. {_bubblewrap_hint()}" if kind.name == "bubblewrap" else str(error)
         yield Finding("missing", "sandbox", said)

@@ -23,6 +23,7 @@ from pytest_mka.models.client import Client, Meter
 from pytest_mka.models.spec import PROVIDERS, ModelSpec, Provider
 from pytest_mka.sandbox import kinds
 from pytest_mka.sandbox.base import Resources, SandboxKind
+from pytest_mka.sandbox.inventory import InventoryCache
 
 _ON_OUR_MODELS = ("builtin", "stirrup")
 _FROM_THE_TASK = {"reference": Reference, "flawed": Flawed}
@@ -30,16 +31,42 @@ _OUR_TOOLS = ("shell", "view_image", "finish")
 
 
 class Resolver:
-    def __init__(self, config: Config, hooks: pluggy.HookRelay, meter: Meter) -> None:
+    def __init__(
+        self, config: Config, hooks: pluggy.HookRelay, meter: Meter, private: Sequence[Path]
+    ) -> None:
+        """`private` are the folders that sandboxes must not see."""
         self._config = config
         self._hooks = hooks
         self._meter = meter
         self.clients: list[Client] = []
         with blaming("models"):
             self._catalog = catalog.read_definitions(config.run.models, self._provider)
+        self.sandboxes = self._sandboxes(private)
+        self.inventory = InventoryCache(self.sandboxes)
 
-    def sandboxes(self, private: Sequence[Path]) -> SandboxKind:
-        """`private` are the folders that must stay hidden."""
+    def agent(self) -> Agent | None:
+        """None if neither a model nor an agent was named, so that nothing is attempted."""
+        agent = self._agent()
+        if agent and not agent.traits.metered and self._config.run.budget is not None:
+            raise OptionError("--mka-budget cannot hold your own agent's spending. Leave it out.")
+        is_outside = agent and agent.traits.paid and not agent.traits.sandboxed
+        if is_outside and self._config.agent.no_vision:
+            raise OptionError("--mka-no-vision cannot blind your own agent. Leave it out.")
+        return agent
+
+    def grader(self) -> ModelGrader | None:
+        config = self._config.grader
+        if config.grader == "none":
+            return None
+        with blaming("grader"):
+            spec = self._model(
+                config.grader, config.grader_base_url, config.grader_effort, "grader-"
+            )
+        if spec.id == catalog.ALIASES["luna"].id and not spec.effort:
+            spec = replace(spec, effort="medium")
+        return ModelGrader(self._client(spec), self.sandboxes)
+
+    def _sandboxes(self, private: Sequence[Path]) -> SandboxKind:
         config = self._config.run
         name = config.sandbox
         resources = Resources(config.memory_limit, config.process_limit, config.disk_limit)
@@ -51,29 +78,7 @@ class Resolver:
             raise OptionError(f"there is no sandbox {name!r}. {hint}", "sandbox")
         return own
 
-    def agent(self, sandboxes: SandboxKind) -> Agent | None:
-        """None if neither a model nor an agent was named, so that nothing is attempted."""
-        agent = self._agent(sandboxes)
-        if agent and not agent.traits.metered and self._config.run.budget is not None:
-            raise OptionError("--mka-budget cannot hold your own agent's spending. Leave it out.")
-        is_outside = agent and agent.traits.paid and not agent.traits.sandboxed
-        if is_outside and self._config.agent.no_vision:
-            raise OptionError("--mka-no-vision cannot blind your own agent. Leave it out.")
-        return agent
-
-    def grader(self, sandboxes: SandboxKind) -> ModelGrader | None:
-        config = self._config.grader
-        if config.grader == "none":
-            return None
-        with blaming("grader"):
-            spec = self._model(
-                config.grader, config.grader_base_url, config.grader_effort, "grader-"
-            )
-        if spec.id == catalog.ALIASES["luna"].id and not spec.effort:
-            spec = replace(spec, effort="medium")
-        return ModelGrader(self._client(spec), sandboxes)
-
-    def _agent(self, sandboxes: SandboxKind) -> Agent | None:
+    def _agent(self) -> Agent | None:
         config, name = self._config.agent, self._config.agent.agent
         if config.submissions:
             return Submissions(config.submissions)
@@ -91,8 +96,8 @@ class Resolver:
             client = self._client(self._model(config.model, config.base_url, config.effort, ""))
         limits, vision = LoopLimits(config.max_turns, config.timeout), not config.no_vision
         if name == "stirrup":
-            return StirrupAgent(client, sandboxes, limits, vision, config.web)
-        return BuiltinAgent(client, sandboxes, limits, vision, self._tools())
+            return StirrupAgent(client, self.sandboxes, limits, vision, config.web)
+        return BuiltinAgent(client, self.sandboxes, self.inventory, limits, vision, self._tools())
 
     def _function(self, name: str) -> AgentFunction:
         kind, _, line = name.partition(":")

@@ -66,11 +66,11 @@ class Run:
         self.config = config
         self.ledger = Ledger(config.run.store, invocation, config.run.budget)
         self.digests = DigestCache(config.run.store)
-        self._resolver = resolver = Resolver(config, hooks, self.ledger)
-        self.sandboxes = resolver.sandboxes(private)
-        self.agent = agent or resolver.agent(self.sandboxes)
+        self._resolver = resolver = Resolver(config, hooks, self.ledger, private)
+        self.sandboxes, self.inventory = resolver.sandboxes, resolver.inventory
+        self.agent = agent or resolver.agent()
         self.folder = RunFolder(config.run.store, config.run.run or self._name(invocation))
-        grader = resolver.grader(self.sandboxes)
+        grader = resolver.grader()
         self.grader_name = slug(grader.client.spec.name) if grader else "none"
         regrade = (self._unfinished_regrade() or invocation) if config.grader.regrade else None
         self.judges = Judges(self.sandboxes, grader, config.grader.votes, regrade)

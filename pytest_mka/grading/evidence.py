@@ -29,7 +29,7 @@ def check_quotes(
     wanted = defaultdict(list)
     for item in (item for evidence in named for item in evidence if item.quote):
         for path in places(item):
-            wanted[path].append(item.quote)
+            wanted[path].append(item.quote or "")
     found = {path: _search(sandbox, path, quotes) for path, quotes in wanted.items()}
 
     def checked(item: Evidence) -> Evidence:
@@ -52,9 +52,9 @@ def _renamed(item: Evidence, paths: dict[str, str]) -> Evidence:
     return item.model_copy(update={"file": matches[0]}) if matches else item
 
 
-def _search(sandbox: Sandbox, path: str, quotes: list[str | None]) -> dict[str | None, bool | None]:
+def _search(sandbox: Sandbox, path: str, quotes: list[str]) -> dict[str, bool | None]:
     try:
-        answers = document_calls.ask(sandbox, "quotes", "--", path, stdin=quotes)
+        answers = document_calls.search(sandbox, path, quotes)
     except DocumentError:
         answers = [None] * len(quotes)
     return dict(zip(quotes, answers, strict=True))

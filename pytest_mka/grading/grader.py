@@ -61,6 +61,7 @@ def judges_room(folder: Path, attempt: Attempt) -> SandboxFolders:
         read_only={"submission": attempt.files, "answer": answer},
         cache=attempt.folder.conversions,
         offers_mka=True,
+        may_stay_unused=True,
     )
 
 
@@ -145,9 +146,7 @@ class _Job:
 
     def opening(self) -> tuple[str, str]:
         task, attempt = self._case.task, self._case.attempt
-        files = []
-        if attempt.files:
-            files = document_calls.ask(self._sandbox, "prepare", "submission")["files"]
+        files = document_calls.survey(self._sandbox, "submission")
         self._case.verdict_file.add({}, tampering_flags(attempt.answer, files))
         case = prompts.render(
             _CASE,

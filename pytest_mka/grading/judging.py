@@ -32,6 +32,7 @@ class Judging:
         self._checks = checks
         self._attempt = attempt
         self._checked: set[str] = set()
+        self._known: dict[str, Outcome] = {}
         self._failures: dict[str, Outcome] = {}
         question = Question(checks.task.prompt, checks.task.criteria, checks.sources)
         grader = judges.grader.identity if judges.grader else None
@@ -39,16 +40,14 @@ class Judging:
 
     def outcome(self, criterion: Criterion) -> Outcome | None:
         """What is known without further work."""
-        known = None if self._must_check(criterion) else self.stored.outcome(criterion)
-        return known or self._failures.get(criterion.id)
+        if criterion.id not in self._known:
+            if self._must_check(criterion) or not (outcome := self.stored.outcome(criterion)):
+                return self._failures.get(criterion.id)
+            self._known[criterion.id] = outcome
+        return self._known[criterion.id]
 
     def pending(self, criteria: Sequence[Criterion]) -> list[Criterion]:
-        stored = self.stored
-        return [
-            c
-            for c in criteria
-            if self._must_check(c) or not (stored.by_rule(c) or all(stored.votes(c)))
-        ]
+        return [criterion for criterion in criteria if not self.outcome(criterion)]
 
     def judge(self, pending: Sequence[Criterion]) -> None:
         if checked := [criterion for criterion in pending if criterion.check]:

@@ -54,7 +54,9 @@ class StoredVerdicts:
         if by_rule := self.by_rule(criterion):
             return by_rule
         votes = self.votes(criterion)
-        return _majority(list(filter(None, votes))) if all(votes) else None
+        if not all(votes):
+            return None
+        return votes[0] if len(votes) == 1 else _majority(list(filter(None, votes)))
 
     def by_rule(self, criterion: Criterion) -> Outcome | None:
         if not (criterion.check or self._grader):

@@ -18,6 +18,7 @@ from pytest_mka.models.messages import (
     parse_arguments,
 )
 from pytest_mka.models.spec import ModelSpec
+from pytest_mka.models.tls import tls_context
 from pytest_mka.records.spend import Tokens
 
 _MAX_OUTPUT = 32_000
@@ -29,7 +30,10 @@ class AnthropicMessages:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
         self._client = anthropic.Anthropic(
-            api_key=spec.api_key(), base_url=spec.base_url, max_retries=0
+            api_key=spec.api_key(),
+            base_url=spec.base_url,
+            max_retries=0,
+            http_client=anthropic.DefaultHttpxClient(verify=tls_context()),
         )
 
     def reply(self, request: Request) -> Reply:

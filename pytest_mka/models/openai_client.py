@@ -6,6 +6,7 @@ from typing import Any
 import openai
 
 from pytest_mka.models.spec import OPENAI, ModelSpec
+from pytest_mka.models.tls import tls_context
 from pytest_mka.records.spend import Tokens
 
 # A long unstreamed turn, or long reasoning, is silent for more than the default ten minutes.
@@ -15,7 +16,11 @@ _TIMEOUT = openai.Timeout(1_800, connect=20)
 def open_client(spec: ModelSpec) -> openai.OpenAI:
     # Left to itself, the SDK would send the user's OpenAI key and account to any server.
     client = openai.OpenAI(
-        api_key=spec.api_key() or "none", base_url=spec.base_url, max_retries=0, timeout=_TIMEOUT
+        api_key=spec.api_key() or "none",
+        base_url=spec.base_url,
+        max_retries=0,
+        timeout=_TIMEOUT,
+        http_client=openai.DefaultHttpxClient(verify=tls_context()),
     )
     if spec.provider != OPENAI:
         client.organization = client.project = None

@@ -1,14 +1,15 @@
 """A task is a module, and each criterion is a parametrized item of it."""
 
+import gc
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from types import ModuleType
-from typing import Any, cast
+from typing import Any
 
 import pytest
 
 from pytest_mka.common.errors import FileError, MkaError
+from pytest_mka.common.gc_pause import gc_paused
 from pytest_mka.common.text import printable
 from pytest_mka.evaluation.suite import ItemRef
 from pytest_mka.plugin import task_module
@@ -16,17 +17,10 @@ from pytest_mka.plugin.state import ITEM_REF, STATE
 from pytest_mka.tasks.task import Criterion, Task
 
 
-class CriterionItem(pytest.Function):
-    def reportinfo(self) -> tuple[Path, int, str]:
-        """Point at the rubric, not at the one function that all criteria share."""
-        place = cast(Criterion, self.callspec.params["criterion"]).place
-        line = (place or "").removeprefix("line ")
-        return self.path, int(line) - 1 if line.isdecimal() else 0, self.name
-
-
 class TaskModule(pytest.Module):
     task: Task
 
+    @gc_paused()
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         evaluation = self.config.stash[STATE].evaluation
         try:
@@ -41,12 +35,15 @@ class TaskModule(pytest.Module):
             raise self.CollectError(printable(str(error))) from None
         self.add_marker(pytest.mark.domain(name=task.domain))
         self.extra_keyword_matches.update({task.domain, task.id})
-        return [self._labelled(item) for item in super().collect()] if self._repeats else []
+        items = [self._labelled(item) for item in super().collect()] if self._repeats else []
+        # They last as long as pytest does, and every later pass over them would cost 0.2 s.
+        gc.freeze()
+        return items
 
     def _getobj(self) -> ModuleType:
         """The module that a user would otherwise write for each task."""
         module = ModuleType(task_module.__name__)
-        for name in ("mka_attempt", "criterion", "test_criterion"):
+        for name in ("mka_attempt", "test_criterion"):
             setattr(module, name, getattr(task_module, name))
         vars(module).update(__file__=str(self.path), pytest_generate_tests=self._parametrize)
         return module
@@ -60,11 +57,11 @@ class TaskModule(pytest.Module):
         if len(self._repeats) > 1:
             ids = repeat_ids(self._repeats)
             metafunc.parametrize("mka_attempt", self._repeats, ids=ids, indirect=True)
-        metafunc.parametrize("criterion", list(map(_param, self.task.criteria)), indirect=True)
+        metafunc.parametrize("criterion", list(map(_param, self.task.criteria)))
 
     def _labelled(self, item: Any) -> Any:
         # pytest offers no way to choose the class of the items that it parametrizes.
-        item.__class__ = CriterionItem
+        item.__class__ = task_module.CriterionItem
         params = item.callspec.params
         criterion, repeat = params["criterion"], params.get("mka_attempt", 1)
         item.stash[ITEM_REF] = ItemRef(self.task.id, repeat, criterion.id)

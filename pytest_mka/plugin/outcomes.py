@@ -8,7 +8,7 @@ import pytest
 
 from pytest_mka.common.text import one_line
 from pytest_mka.plugin.state import State
-from pytest_mka.plugin.task_module import OUTCOME
+from pytest_mka.plugin.task_module import CriterionItem
 from pytest_mka.records.results import AttemptId, Outcome, unjudged
 
 _WORTH_LISTING_SECONDS = 0.1
@@ -24,7 +24,7 @@ class ItemReports:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport | None:
-        if (outcome := item.stash.get(OUTCOME, None)) is None:
+        if not isinstance(item, CriterionItem) or (outcome := item.outcome) is None:
             return None
         # pytest would format a traceback, even to show only the message.
         failure = call.excinfo and call.excinfo.value
@@ -34,6 +34,8 @@ class ItemReports:
         report = pytest.TestReport.from_item_and_call(item, call)
         if isinstance(failure, pytest.fail.Exception):
             report.outcome, report.longrepr = "failed", failure.msg
+        elif isinstance(report.longrepr, tuple):
+            report.longrepr = str(item.path), item.reportinfo()[1] + 1, report.longrepr[2]
         vars(report)["mka_unjudged"] = outcome.met is None and (outcome.status, outcome.reason)
         return report
 

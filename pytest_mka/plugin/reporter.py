@@ -7,6 +7,7 @@ import pytest
 
 from pytest_mka.common import text
 from pytest_mka.common.errors import SetupError
+from pytest_mka.common.gc_pause import gc_paused
 from pytest_mka.evaluation.engine import Conclusion
 from pytest_mka.evaluation.preflight import check_sandbox
 from pytest_mka.plugin.outcomes import OutcomeCollector
@@ -74,7 +75,8 @@ class Reporter:
         self.pytest_end_live_view()
         if not self._has_begun or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
             return (yield)
-        conclusion = self._evaluation.finish()
+        with gc_paused():
+            conclusion = self._evaluation.finish()
         session.exitstatus = self._exit_status(session, conclusion)
         here, width = self._config.invocation_params.dir, shutil.get_terminal_size().columns
         self._summary = self._evaluation.summary(conclusion, here, max(80, width))

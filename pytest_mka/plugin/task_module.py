@@ -1,6 +1,7 @@
-"""The fixtures and the one test of every task's module."""
+"""The fixture and the one test of every task's module."""
 
-from typing import NoReturn
+from pathlib import Path
+from typing import NoReturn, cast
 
 import pytest
 
@@ -11,8 +12,6 @@ from pytest_mka.records.results import Outcome
 from pytest_mka.report.verdicts_text import unsatisfied
 from pytest_mka.tasks.task import Criterion
 
-OUTCOME = pytest.StashKey[Outcome]()
-
 
 @pytest.fixture(scope="module")
 def mka_attempt(request: pytest.FixtureRequest) -> Evaluated:
@@ -21,28 +20,40 @@ def mka_attempt(request: pytest.FixtureRequest) -> Evaluated:
     return request.config.stash[STATE].evaluation.pool.result(attempt)
 
 
-@pytest.fixture
-def criterion(request: pytest.FixtureRequest, mka_attempt: Evaluated) -> tuple[Criterion, Outcome]:
-    """A criterion and its verdict."""
-    item, asked = request.node, request.param
-    outcome = item.stash[OUTCOME] = mka_attempt.outcomes[asked.id]
-    item.user_properties.append(("reason", printable(outcome.reason or "")))
-    if outcome.status != "judged":
-        end_unjudged(request.session, outcome)
-    return asked, outcome
-
-
-def test_criterion(criterion: tuple[Criterion, Outcome]) -> None:
-    asked, outcome = criterion
-    if outcome.met != asked.is_penalty:
+def test_criterion(mka_attempt: Evaluated, criterion: Criterion) -> None:
+    outcome = mka_attempt.outcomes[criterion.id]
+    if outcome.met != criterion.is_penalty:
         return
-    if asked.split == "climb":
+    if criterion.split == "climb":
         pytest.xfail(one_line(outcome.reason or ""))
-    pytest.fail(unsatisfied(asked, outcome), pytrace=False)
+    pytest.fail(unsatisfied(criterion, outcome), pytrace=False)
+
+
+class CriterionItem(pytest.Function):
+    outcome: Outcome | None = None
+
+    @property
+    def criterion(self) -> Criterion:
+        return cast(Criterion, self.callspec.params["criterion"])
+
+    def setup(self) -> None:
+        # Setting the parameter up as a fixture would take a tenth of a large rerun.
+        self.funcargs["criterion"] = self.criterion
+        super().setup()
+        if isinstance(evaluated := self.funcargs["mka_attempt"], Evaluated):
+            self.outcome = outcome = evaluated.outcomes[self.criterion.id]
+            self.user_properties.append(("reason", printable(outcome.reason or "")))
+            if outcome.status != "judged":
+                end_unjudged(self.session, outcome)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        """Point at the rubric, not at the one function that all criteria share."""
+        line = (self.criterion.place or "").removeprefix("line ")
+        return self.path, int(line) - 1 if line.isdecimal() else 0, self.name
 
 
 def end_unjudged(session: pytest.Session, outcome: Outcome) -> NoReturn:
-    """Failing in a fixture is what makes an item an error."""
+    """Failing during set-up is what makes an item an error."""
     reason = outcome.reason or ""
     if outcome.status == "skipped":
         pytest.skip(reason)

@@ -1,5 +1,7 @@
 """Register the plugin's parts, once, in a session that has tasks or options for them."""
 
+import gc
+
 import pytest
 
 from pytest_mka.plugin.distribution import Controller, Worker
@@ -10,6 +12,8 @@ from pytest_mka.plugin.state import STATE, State
 
 def wire_up(config: pytest.Config) -> State:
     if STATE not in config.stash:
+        # A process may run one session after another.
+        gc.unfreeze()
         state = config.stash[STATE] = State(config)
         parts: list[object] = [state, ItemReports(config)]
         if hasattr(config, "workerinput"):

@@ -52,6 +52,9 @@ class Outcome(Record):
         return self
 
 
+_OUTCOME_FIELDS = tuple(Outcome.model_fields)
+
+
 def unjudged(status: Status, reason: str) -> Outcome:
     return Outcome(status=status, met=None, reason=reason)
 
@@ -86,12 +89,12 @@ class Verdict(Outcome, _Line):
             tags=criterion.tags,
             target=criterion.target,
             digest=criterion.digest,
-            **vars(outcome),
+            **{name: getattr(outcome, name) for name in _OUTCOME_FIELDS},
         )
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(**{name: getattr(self, name) for name in Outcome.model_fields})
+        return Outcome(**{name: getattr(self, name) for name in _OUTCOME_FIELDS})
 
     @property
     def satisfied(self) -> bool | None:

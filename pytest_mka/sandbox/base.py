@@ -41,6 +41,8 @@ class SandboxFolders:
     """Where conversions are kept, if they should outlast the room."""
     offers_mka: bool = False
     """Whether `mka inspect` and `mka render` are on PATH."""
+    may_stay_unused: bool = False
+    """If so, the sandbox need not start before its first command."""
 
     @property
     def workspace(self) -> Path:

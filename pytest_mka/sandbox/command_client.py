@@ -51,10 +51,7 @@ def started(
             raise fault(str(error)) from None
         with process:
             try:
-                client = CommandClient(process, complaints, fault)
-                # The command server says that it is ready as it says that a command has ended.
-                RemoteCommand(client).settle()
-                yield client
+                yield CommandClient(process, complaints, fault)
             finally:
                 with suppress(subprocess.TimeoutExpired):
                     process.communicate(timeout=30)
@@ -64,7 +61,7 @@ def started(
 
 
 class IsolatedSandbox(ExitStack):
-    """It starts with its first command, since many a check and grader runs none."""
+    """Only its first command waits for it to start, so a model's first turn need not."""
 
     workspace = layout.WORKSPACE
     tmp = layout.TMP
@@ -83,16 +80,21 @@ class IsolatedSandbox(ExitStack):
         self._supervisor = supervisor
         self._variables = variables
         self._client: CommandClient | None = None
+        if not room.may_stay_unused:
+            self._connect()
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float) -> Completed:
         layout.unlock(self.room)
+        start = partial(
+            self._connect().start, stdin=stdin, env=self._variables, cwd=str(self.workspace)
+        )
+        return self._supervisor.run(start, argv, timeout)
+
+    def _connect(self) -> "CommandClient":
         if self._client is None:
             _log.info("starting a sandbox in %s", redact(str(self.room.folder)))
             self._client = self.enter_context(self._launch())
-        start = partial(
-            self._client.start, stdin=stdin, env=self._variables, cwd=str(self.workspace)
-        )
-        return self._supervisor.run(start, argv, timeout)
+        return self._client
 
 
 class CommandClient:
@@ -105,10 +107,15 @@ class CommandClient:
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
         self._log = log
         self._unfinished = b""
+        self._is_ready = False
 
     def start(
         self, argv: Sequence[str], *, stdin: bytes, env: Mapping[str, str], cwd: str
     ) -> "RemoteCommand":
+        if not self._is_ready:
+            # The server says that it is ready as it says that a command has ended.
+            RemoteCommand(self).settle()
+            self._is_ready = True
         self.send({"argv": argv, "stdin": base64.b64encode(stdin).decode(), "env": env, "cwd": cwd})
         return RemoteCommand(self)
 

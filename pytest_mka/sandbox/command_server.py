@@ -2,9 +2,11 @@
 
 It talks in JSON lines on its standard streams. When its input closes, as it does however pytest
 ends, it exits, and the sandbox with it. No command can kill a first process.
+
+There is one of these for each attempt in flight, so it imports as little as it can.
 """
 
-import base64
+import binascii
 import ctypes
 import json
 import os
@@ -16,8 +18,10 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _TICK = 0.05
 _PR_SET_DUMPABLE = 4
@@ -37,7 +41,7 @@ def tell(**news: object) -> None:
     print(json.dumps(news), flush=True)
 
 
-def run(request: dict[str, Any], exits: int) -> int:
+def run(request: "dict[str, Any]", exits: int) -> int:
     """Any request that comes meanwhile ends the command."""
     with start(request) as process, selectors.DefaultSelector() as pipes:
         for name in ("stdout", "stderr"):
@@ -59,9 +63,9 @@ def run(request: dict[str, Any], exits: int) -> int:
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
 
 
-def start(request: dict[str, Any]) -> "subprocess.Popen[bytes]":
+def start(request: "dict[str, Any]") -> "subprocess.Popen[bytes]":
     with os.fdopen(os.memfd_create("stdin"), "w+b") as fed:
-        fed.write(base64.b64decode(request["stdin"]))
+        fed.write(binascii.a2b_base64(request["stdin"]))
         fed.seek(0)
         return subprocess.Popen(
             request["argv"],
@@ -79,7 +83,7 @@ def forward(pipes: selectors.BaseSelector) -> None:
         if not (chunk := os.read(key.fd, 1 << 16)):
             pipes.unregister(key.fileobj)
         elif key.data:
-            tell(**{key.data: base64.b64encode(chunk).decode()})
+            tell(**{key.data: binascii.b2a_base64(chunk, newline=False).decode()})
 
 
 def watch_exits() -> int:
@@ -100,11 +104,11 @@ def reap(process: "subprocess.Popen[bytes]", options: int) -> None:
 
 
 def usage() -> tuple[int, int]:
-    others = [path for path in Path("/proc").glob("[0-9]*") if path.name != "1"]
+    others = [name for name in os.listdir("/proc") if name.isdecimal() and name != "1"]  # noqa: PTH208
     pages = 0
-    for path in others:
-        with suppress(OSError, ValueError):
-            _, resident, shared, *_ = map(int, (path / "statm").read_text().split())
+    for name in others:
+        with suppress(OSError, ValueError), open(f"/proc/{name}/statm") as file:  # noqa: PTH123
+            _, resident, shared, *_ = map(int, file.read().split())
             pages += resident - shared
     return len(others), pages * os.sysconf("SC_PAGE_SIZE")
 

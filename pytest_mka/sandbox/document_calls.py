@@ -1,4 +1,8 @@
-"""Call the `documents` package in a sandbox, since the files that it parses are untrusted."""
+"""Call the `documents` package in a sandbox, since the files that it parses are untrusted.
+
+Short plain text is read here instead: it needs no parser, and starting a sandbox would take ten
+times as long as the rest of a grading.
+"""
 
 import json
 from collections.abc import Sequence
@@ -16,6 +20,25 @@ _VIEW = 'out=$(mktemp) && "$0" view --out "$out" "$@" && cat "$out"; s=$?; rm -f
 def ask(sandbox: Sandbox, *arguments: str, stdin: object = None) -> Any:
     """Run one of its commands that print JSON."""
     return json.loads(_output(run(sandbox, [sandbox.mka, *arguments], json.dumps(stdin).encode())))
+
+
+def survey(sandbox: Sandbox, folder: str) -> list[dict[str, Any]]:
+    """Convert the files of a read-only folder ahead, and say what is in them."""
+    from pytest_mka.documents import formats, preparing
+
+    here = sandbox.room.workspace / folder
+    if all(formats.is_plain_text(here / name) for name in sandbox.room.read_only[folder]):
+        return preparing.survey(here)
+    return list(ask(sandbox, "prepare", folder)["files"])
+
+
+def search(sandbox: Sandbox, file: str, wanted: Sequence[str]) -> list[bool | None]:
+    """Whether each quote is in a file of a read-only folder."""
+    from pytest_mka.documents import formats, quotes
+
+    if formats.is_plain_text(here := sandbox.room.workspace / file):
+        return quotes.search(here, wanted)
+    return list(ask(sandbox, "quotes", "--", file, stdin=wanted))
 
 
 def view(sandbox: Sandbox, arguments: Sequence[str]) -> tuple[dict[str, Any], bytes]:

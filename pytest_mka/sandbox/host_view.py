@@ -4,7 +4,8 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 # Never a whole prefix: /usr/src often holds the project, and a project may be its own venv.
@@ -39,6 +40,14 @@ class HostView:
 
 
 def view_host(private: Iterable[Path]) -> HostView:
+    view, needed = _programs(os.environ.get("PATH"), sys.prefix, *site_folders())
+    masks = _masks(tuple(private), view.shown, needed)
+    return replace(view, masked=tuple(filter(Path.exists, masks)))
+
+
+@lru_cache(maxsize=4)
+def _programs(*depending_on: object) -> tuple[HostView, frozenset[str]]:
+    """The view without its masks, and the real paths that no mask may cover."""
     extras = [
         program
         for name in _PROGRAMS_UNDER_OPT
@@ -57,12 +66,14 @@ def view_host(private: Iterable[Path]) -> HostView:
     outermost = sorted(path for path in existing if existing.isdisjoint(path.parents))
     links = {path: os.readlink(path) for path in outermost if _leads_into(path, outermost)}  # noqa: PTH115
     shown = [path for path in outermost if path not in links]
-    return HostView(
+    view = HostView(
         shown=tuple(shown),
         links=tuple(links.items()),
-        masked=_masks(private, shown, needed=existing),
+        masked=(),
         path=(str(Path(sys.executable).parent), *(str(p.parent) for p in extras), *SYSTEM_PATH),
     )
+    real = [path.resolve() for path in existing]
+    return view, frozenset(str(place) for path in real for place in (path, *path.parents))
 
 
 def site_folders() -> list[Path]:
@@ -88,15 +99,20 @@ def _leads_into(path: Path, folders: Iterable[Path]) -> bool:
     return path.is_symlink() and any(path.resolve().is_relative_to(other) for other in folders)
 
 
-def _masks(private: Iterable[Path], shown: list[Path], needed: set[Path]) -> tuple[Path, ...]:
+@lru_cache(maxsize=4)
+def _masks(
+    private: tuple[Path, ...], shown: tuple[Path, ...], needed: frozenset[str]
+) -> tuple[Path, ...]:
     """Mask each private folder's widest ancestor that holds nothing needed: its siblings, such
     as tasks that were not selected, are likely private too."""
+    widest = {
+        next((each for each in (*reversed(path.parents), path) if str(each) not in needed), None)
+        for path in map(Path.resolve, private)
+    }
     real = {folder.resolve(): folder for folder in shown}
-    keep = {place for path in needed for place in (path.resolve(), *path.resolve().parents)}
-    masks = set()
-    for path in (path.resolve() for path in private if path.exists()):
-        widest = next((p for p in (*reversed(path.parents), path) if p not in keep), None)
-        for source, target in real.items():
-            if widest and widest.is_relative_to(source):
-                masks.add(target / widest.relative_to(source))
+    masks = {
+        real[source] / path.relative_to(source)
+        for path in filter(None, widest)
+        for source in real.keys() & {path, *path.parents}
+    }
     return tuple(sorted(masks))

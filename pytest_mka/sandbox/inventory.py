@@ -1,11 +1,13 @@
 """What a sandbox really has, found by looking inside it."""
 
 import json
+import tempfile
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_mka.common.text import one_line
-from pytest_mka.sandbox.base import Sandbox, SandboxError
+from pytest_mka.sandbox.base import Sandbox, SandboxError, SandboxFolders, SandboxKind
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 POPPLER = ("pdftotext", "pdftoppm", "pdfimages", "pdfinfo")
@@ -39,6 +41,25 @@ class Inventory:
     """LibreOffice's version, if it starts."""
     office_lacks: list[str]
     """Its parts that are not installed."""
+
+
+class InventoryCache:
+    """Looking takes a second, and finds the same in every sandbox of a kind."""
+
+    def __init__(self, kind: SandboxKind) -> None:
+        self.kind = kind
+        self._found: Inventory | None = None
+        self._looking = threading.Lock()
+
+    def get(self) -> Inventory:
+        with self._looking:
+            if self._found is None:
+                with (
+                    tempfile.TemporaryDirectory() as folder,
+                    self.kind.open(SandboxFolders(Path(folder))) as sandbox,
+                ):
+                    self._found = take_inventory(sandbox)
+            return self._found
 
 
 def take_inventory(sandbox: Sandbox) -> Inventory:

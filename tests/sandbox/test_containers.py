@@ -19,7 +19,7 @@ from pytest_mka.cli import main
 from pytest_mka.evaluation.preflight import check_sandbox
 from pytest_mka.sandbox.base import Resources, SandboxError, SandboxFolders
 from pytest_mka.sandbox.container.engine import CONTAINERFILE, Engine, image_name
-from pytest_mka.sandbox.inventory import LIBRARIES, WORKBENCH
+from pytest_mka.sandbox.inventory import LIBRARIES, WORKBENCH, InventoryCache
 from pytest_mka.sandbox.kinds import sandbox_kind
 
 
@@ -100,7 +100,7 @@ def test_a_container_that_cannot_start_is_an_error_in_the_engines_words(programs
 
 def test_the_image_lacks_nothing(engine):
     kind = sandbox_kind(engine.name, Resources(), [])
-    findings = list(check_sandbox(kind, is_paid=True, needs_browser=True))
+    findings = list(check_sandbox(InventoryCache(kind), is_paid=True, needs_browser=True))
     assert [finding.level for finding in findings] == ["ok"] * 7
 
 

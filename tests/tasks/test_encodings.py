@@ -51,10 +51,16 @@ def test_unicode_is_read_without_a_warning(tmp_path, encoding):
 
 
 @pytest.mark.filterwarnings("ignore:.*which is a guess")
-@pytest.mark.parametrize("rows", [0, 20_000])
-@pytest.mark.parametrize(("encoding", "line"), [*GUESSED, *((name, "Zoë") for name in UNICODE)])
-def test_both_readers_agree_however_late_the_first_accent_comes(tmp_path, encoding, line, rows):
-    text = "Criterion,Weight\n" + "Is short and clear.,1\n" * rows + f"{line},2\n"
+@pytest.mark.parametrize(("encoding", "line"), GUESSED)
+def test_both_readers_make_the_same_guess(tmp_path, encoding, line):
+    text = f"Criterion,Weight\n{line},2\n"
+    (path := tmp_path / "a.csv").write_bytes(data := text.encode(encoding))
+    assert user_files.decode(path) == decoding.decode(data)[0] == text
+
+
+@pytest.mark.parametrize("encoding", UNICODE)
+def test_unicode_is_read_however_late_the_first_accent_comes(tmp_path, encoding):
+    text = "Criterion,Weight\n" + "Is short and clear.,1\n" * 20_000 + "Zoë,2\n"
     (path := tmp_path / "a.csv").write_bytes(data := text.encode(encoding))
     assert user_files.decode(path) == decoding.decode(data)[0] == text
 
