@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 _KEYS = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")
 _LOADED_LATE = (
+    "chardet",
     "genai_prices.data",
     "httpcore2",
     "jinja2",
@@ -21,6 +22,8 @@ _LOADED_LATE = (
     "openai.resources.responses",
     "anthropic.resources.messages",
     "openpyxl",
+    "pytest_mka.evaluation.evaluate",
+    "pytest_mka.evaluation.grade",
     "pytest_mka.models.anthropic_messages",
     "pytest_mka.models.chat_completions",
     "pytest_mka.models.openai_responses",

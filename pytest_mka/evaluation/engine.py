@@ -147,13 +147,10 @@ class Evaluation:
             say(f"waiting for {attempts} in flight to save their work; Ctrl-C stops at once")
         self.pool.stop(wait=True)
 
-    def stop_others(self, why: str) -> None:
-        """The processes that share this invocation send no further request."""
-        if self.progress:
-            self.run.ledger.stop(why)
-
     def interrupt(self) -> None:
-        self.stop_others("it was interrupted.")
+        """Stop at once. The processes that share this invocation send no further request."""
+        if self.progress:
+            self.run.ledger.stop("it was interrupted.")
         self.pool.stop(wait=False)
 
     def finish(self) -> Conclusion:

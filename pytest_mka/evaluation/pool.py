@@ -63,6 +63,10 @@ class AttemptPool:
                 self._add_threads()
         return self._futures[attempt].result()
 
+    def cancel(self) -> None:
+        """Each attempt ends as soon as it can be resumed without loss."""
+        self._cancellation.request(force=False)
+
     def stop(self, *, wait: bool) -> None:
         """Start nothing more. To `wait` is to let requests in flight end, as they are paid for."""
         if self.is_abandoned:
@@ -85,10 +89,11 @@ class AttemptPool:
             thread.start()
 
     def _take(self) -> AttemptId | None:
-        if not self._queue or self._cancellation.is_requested:
+        if not self._queue:
             return None
         is_too_early = self._ahead is not None and len(self._begun - self._asked_for) >= self._ahead
-        if is_too_early and self._queue[0] not in self._asked_for:
+        is_held = is_too_early or self._cancellation.is_requested
+        if is_held and self._queue[0] not in self._asked_for:
             return None
         self._begun.add(attempt := self._queue.popleft())
         self._futures[attempt].set_running_or_notify_cancel()

@@ -50,6 +50,9 @@ class Worker:
     def start(self, task: str, repeat: int) -> None:
         self._evaluation.pool.start([(task, repeat)])
 
+    def cancel(self) -> None:
+        self._evaluation.pool.cancel()
+
 
 class Controller:
     def __init__(self, state: State, reporter: Reporter) -> None:
@@ -57,6 +60,7 @@ class Controller:
         self._reporter = reporter
         self._is_informed = self._works_here = False
         self._failures = 0
+        self._nodes: list[WorkerController] = []
 
     def pytest_configure_node(self, node: "WorkerController") -> None:
         workerinput: Any = node.workerinput
@@ -66,6 +70,7 @@ class Controller:
 
     def pytest_xdist_node_collection_finished(self, node: "WorkerController") -> None:
         """No worker gets a test until this has returned for all, so a refusal costs nothing."""
+        self._nodes.append(node)
         try:
             if not self._is_informed and (selection := _ask(node, "selection")):
                 self._inform(*selection)
@@ -86,11 +91,11 @@ class Controller:
         return AttemptScheduling(self._state, log, lambda node, at: _ask(node, "start", *at))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """After -x, xdist lets workers finish what they hold, which is now many attempts each."""
+        """After -x, xdist lets workers finish what they hold, which may be many attempts each."""
         self._failures += report.failed
         is_over = 0 < (self._state.config.getoption("maxfail") or 0) <= self._failures
-        if is_over and self._evaluation.config.run.concurrency > 1:
-            self._evaluation.stop_others("a test has failed.")
+        while is_over and self._nodes:
+            _ask(self._nodes.pop(), "cancel")
 
     def _inform(self, loaded: Any, refs: dict[str, Any], shard: dict[str, Any] | None) -> None:
         self._is_informed = True

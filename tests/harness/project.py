@@ -9,6 +9,8 @@ import textwrap
 import yaml
 from PIL import Image, ImageDraw
 
+import pytest_mka
+
 MODELS = ["fable", "astra", "carbon"]
 """One for each protocol."""
 
@@ -72,6 +74,20 @@ class Project:
     def run_apart(self, *extra, **models):
         self._reset()
         return self.pytester.runpytest_subprocess(*self.arguments(*extra, **models), timeout=240)
+
+    def evaluate(self, tasks="suite", **options):
+        """The same run from Python."""
+        self._reset()
+        urls = {"base_url": self.agent.url, "grader_base_url": self.grader.url}
+        return pytest_mka.evaluate(tasks, **{"model": "carbon", **urls, **options})
+
+    def grade(self, task="suite/finance/beam", *work, **options):
+        self._reset()
+        return pytest_mka.grade(task, *work, **{"grader_base_url": self.grader.url, **options})
+
+    @property
+    def requests(self):
+        return self.agent.requests + self.grader.requests
 
     def start(self, *extra, **models):
         """pytest in a process group of its own, to be signalled."""

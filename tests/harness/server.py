@@ -24,7 +24,7 @@ class Server:
         self.requests = []
         self.violations = []
         self.crashes = []
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Http(("127.0.0.1", 0), _Handler)
         self._http.provider = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
@@ -64,6 +64,10 @@ class Server:
         if isinstance(say, Refuse):
             raise say
         return say, protocol.write(say, seen.body, usage)
+
+
+class _Http(ThreadingHTTPServer):
+    request_queue_size = 256
 
 
 class _Handler(BaseHTTPRequestHandler):

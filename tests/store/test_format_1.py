@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import pytest_mka
 from pytest_mka.cli import main
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.results_file import read_results
@@ -67,3 +68,12 @@ def test_its_attempts_are_still_reused(project, store):
     (store / "suite").rename(project.path / "suite")
     project.run("--mka-agent=reference", f"--mka-store={store}")
     assert [attempt["reused"] for attempt in project.results["attempts"]] == [True, True]
+
+
+def test_the_first_releases_names_are_still_there():
+    names = """Answer Assignment Cell Completed MkaError Reply Request Room Submission SubmittedFile
+    Tokens ToolCall TransientFault read_labels read_run"""
+    assert set(names.split()) < set(pytest_mka.__all__)
+    assert all(getattr(pytest_mka, name) for name in pytest_mka.__all__)
+    assert pytest_mka.TransientFault is pytest_mka.TransientError
+    assert pytest_mka.Room.furnish is pytest_mka.SandboxFolders.create
