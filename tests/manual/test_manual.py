@@ -124,6 +124,20 @@ def test_the_examples_of_the_python_api(tmp_path, monkeypatch, capsys):
     assert "carbon" in printed[1] and printed[2] == "0.0 ['c1']"
 
 
+def test_the_examples_of_evaluate_and_grade(project, capsys):
+    project.task("finance/covenant-model")
+    (project.path / "suite").rename(project.path / "task_suites")
+    project.ini(
+        f"mka_base_url = {project.agent.url}", f"mka_grader_base_url = {project.grader.url}"
+    )
+    write(project.path, {"out/memo.txt": "Breach.", "reply.md": "Yes."})
+    for language, block in blocks(page("python.md")):
+        exec(block if language == "python" else "", {})
+    assert follow(project, page("python.md")) == 1
+    printed = capsys.readouterr().out.splitlines()
+    assert (printed[:2], printed[-1]) == (["1.0 True", "1.0 None"], "WSR 100.0%")
+
+
 def test_the_manual_imports_only_public_names():
     modules = re.findall(r"^from (pytest_mka\S*) import", MANUAL, re.MULTILINE)
     assert set(modules) == {"pytest_mka", "pytest_mka.analysis"}
