@@ -27,6 +27,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
                 grader_version=grading.version,
             )
             for number, criterion in enumerate(request.criteria)
+            if not criterion.check
         }
         stored.file.add(votes, gradings=[grading])
     run.ledger.discard()

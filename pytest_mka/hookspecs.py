@@ -21,7 +21,7 @@ def pytest_mka_agent(name: str) -> "AgentFunction | None":
 
 
 @hookspec
-def pytest_mka_tools() -> Sequence[Callable[..., str]] | None:
+def pytest_mka_tools() -> Sequence[Callable[..., object]] | None:
     """More tools for the built-in agent: functions with type hints and a docstring."""
 
 

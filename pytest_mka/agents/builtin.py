@@ -1,15 +1,15 @@
 """Our own agent: a model with a shell and an image viewer, in a sandbox."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.finish import FINISH, deliverables, finish
-from pytest_mka.agents.workplace import agents_room, as_left, run_name
+from pytest_mka.agents.workplace import agents_sandbox, as_left, run_name
 from pytest_mka.common import text
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Conversation, LoopLimits
@@ -37,6 +37,7 @@ class BuiltinAgent(Agent):
     loop_limits: LoopLimits
     vision: bool
     extra_tools: Sequence[FunctionTool] = ()
+    code: Mapping[str, str] = field(default_factory=dict)
     traits = Traits()
 
     @cached_property
@@ -50,6 +51,7 @@ class BuiltinAgent(Agent):
             "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
             VERSION: text.digest(prompts.source(_SYSTEM), [vars(tool) for tool in tools]),
+            **self.code,
         }
 
     @property
@@ -62,7 +64,7 @@ class BuiltinAgent(Agent):
 
     def run(self, task: Task, folder: AttemptFolder) -> Work:
         transcript = folder.transcript()
-        with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
+        with agents_sandbox(self.sandboxes, task, folder, transcript) as sandbox:
             job = _Job(self, task, sandbox, transcript)
             ending = Conversation(self.client, transcript, job, self.loop_limits).run()
         if ending == "finished":

@@ -4,14 +4,13 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from pytest_mka.agents.own import Answer, Assignment
-from pytest_mka.common import limits, text
+from pytest_mka.common import clock, limits, text
 from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.redaction import redact
@@ -61,9 +60,9 @@ class Command:
 
 
 def _wait(process: "subprocess.Popen[bytes]", timeout: float) -> int | None:
-    deadline = time.monotonic() + timeout
+    deadline = clock.now() + timeout
     try:
-        while (left := deadline - time.monotonic()) > 0:
+        while (left := deadline - clock.now()) > 0:
             end_if_cancelled(can_resume=False)
             with suppress(subprocess.TimeoutExpired):
                 return process.wait(min(left, 0.2))

@@ -1,14 +1,16 @@
 """The user's own agent, which runs outside the sandbox."""
 
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.finish import plain_files
+from pytest_mka.common import clock
+from pytest_mka.common.awaiting import awaited
+from pytest_mka.common.cancellation import end_if_interrupted
 from pytest_mka.common.errors import MkaError, writing
 from pytest_mka.common.folders import authors_files, copy_files, remove_folder
 from pytest_mka.common.text import slug
@@ -54,7 +56,7 @@ class Answer:
     timed_out: bool = False
 
 
-AgentFunction = Callable[[Assignment], str | Answer | None]
+AgentFunction = Callable[[Assignment], str | Answer | Awaitable[str | Answer | None] | None]
 
 
 @dataclass
@@ -93,9 +95,10 @@ class OwnAgent(Agent):
                 copy_files(authors_files(task.input_folder), assignment.input)
                 assignment.output.mkdir()
                 (place / "brief.md").write_bytes(task.prompt.encode())
-            started = time.monotonic()
+            started = clock.now()
             answer = self._answer(assignment)
-            seconds = round(time.monotonic() - started, 3)
+            seconds = round(clock.now() - started, 3)
+            end_if_interrupted()
             plain_files(assignment.output)
         except BadPath as too_much:
             raise MkaError(f"output/ is too large: {too_much}") from None
@@ -111,7 +114,7 @@ class OwnAgent(Agent):
         return Work(answer.text.encode(errors="replace").decode(), plain_files(kept), ending, spend)
 
     def _answer(self, assignment: Assignment) -> Answer:
-        returned = self.function(assignment)
+        returned = awaited(self.function(assignment))
         if isinstance(returned, str | None):
             return Answer(returned or "")
         if not isinstance(returned, Answer):

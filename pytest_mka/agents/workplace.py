@@ -1,26 +1,43 @@
 """What the agents that run in our sandbox share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 from pytest_mka.agents.finish import deliverables
-from pytest_mka.common.errors import writing
-from pytest_mka.common.folders import Files, authors_files
+from pytest_mka.common.errors import MkaError, writing
+from pytest_mka.common.folders import Files, authors_files, remove_folder
 from pytest_mka.common.text import slug
 from pytest_mka.models.spec import ModelSpec
-from pytest_mka.sandbox.base import Sandbox, SandboxFolders
+from pytest_mka.sandbox.base import Sandbox, SandboxFolders, SandboxKind
+from pytest_mka.store import fragile
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.files import RESTORE, Damaged
 from pytest_mka.store.transcript import Transcript
 from pytest_mka.tasks.task import Task
 
 
-def agents_room(task: Task, folder: AttemptFolder, transcript: Transcript) -> SandboxFolders:
+@contextmanager
+def agents_sandbox(
+    kind: SandboxKind, task: Task, folder: AttemptFolder, transcript: Transcript
+) -> Iterator[Sandbox]:
     """New, or as an earlier process left it."""
     room = SandboxFolders(folder.room, read_only={"input": authors_files(task.input_folder)})
-    if not transcript.entries:
-        with writing(room.folder):
-            (room.workspace / "output").mkdir(parents=True, exist_ok=True)
-    elif not room.workspace.is_dir():
+    saved = folder.room / "fragile"
+    fragile.restore(room.workspace, saved)
+    if transcript.entries and not room.folder.is_dir():
         raise Damaged(room.workspace, f"the agent's files are gone. {RESTORE}")
-    return room
+    # After SIGKILL nothing was saved, and a copy of the store may have dropped an empty output/.
+    with writing(room.folder), suppress(FileExistsError):
+        (room.workspace / "output").mkdir(parents=True)
+    try:
+        with kind.open(room) as sandbox:
+            yield sandbox
+    except BaseException:
+        with suppress(OSError, MkaError):
+            # The inputs may be gigabytes, and resuming puts them back.
+            remove_folder(room.workspace / "input")
+            fragile.save(room.workspace, saved)
+        raise
 
 
 def as_left(sandbox: Sandbox, transcript: Transcript) -> tuple[str, Files]:

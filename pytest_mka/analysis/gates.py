@@ -1,10 +1,10 @@
 """Thresholds that decide a CI job."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from pytest_mka.analysis.tally import uncollected_gap
 from pytest_mka.analysis.wsr import (
     Metric,
     in_metric,
@@ -14,7 +14,7 @@ from pytest_mka.analysis.wsr import (
 )
 from pytest_mka.common import text
 from pytest_mka.common.errors import OptionError, suggest
-from pytest_mka.records.results import Verdict
+from pytest_mka.records.results import Results
 
 _PASS_RATE = "regression-pass-rate"
 _SCOPES: dict[str, Metric] = {
@@ -59,20 +59,22 @@ class Gate:
             )
         return cls(metric, percent)
 
-    def check(self, verdicts: Sequence[Verdict]) -> GateResult:
-        scope = _SCOPES[self.metric]
+    def check(self, results: Results) -> GateResult:
+        verdicts, scope = results.verdicts, _SCOPES[self.metric]
         name = "regression pass rate" if self.metric == _PASS_RATE else f"{scope} WSR"
         needed = f"{name} must reach {self.percent:g}%"
-        if gap := unjudged_gap(verdicts, scope):
+        if gap := unjudged_gap(results, scope):
             return GateResult(False, f"{needed}, but {gap}")
         is_rate = self.metric == _PASS_RATE
         score = regression_pass_rate(verdicts) if is_rate else mean_wsr(verdicts, scope)
         if score is None:
             return GateResult(False, f"{needed}, but all of its criteria are penalties")
+        over = _coverage(results, scope, is_rate=is_rate)
         # Rounding error must not fail a score that is exactly on the line.
         if score * 100 >= self.percent - 1e-9:
-            return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%")
-        return GateResult(False, f"{name} {self._below(score * 100)}% is below {self.percent:g}%")
+            return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%{over}")
+        below = f"{self._below(score * 100)}% is below {self.percent:g}%"
+        return GateResult(False, f"{name} {below}{over}")
 
     def _below(self, percent: float) -> str:
         """With enough decimals that it does not look equal to the threshold."""
@@ -80,8 +82,19 @@ class Gate:
         return next(number for number in shown if float(number) < self.percent)
 
 
-def unjudged_gap(verdicts: Sequence[Verdict], metric: Metric) -> str | None:
+def _coverage(results: Results, metric: Metric, *, is_rate: bool) -> str:
+    """Said only when the gate leaves some of the suite's tasks out."""
+    rows = in_metric(results.verdicts, metric)
+    covered = len({row.task for row in rows if is_rate or row.weight > 0})
+    suite = {*(task.id for task in results.tasks), *(row.task for row in results.verdicts)}
+    return f", over {covered:,} of {len(suite):,} tasks" if covered < len(suite) else ""
+
+
+def unjudged_gap(results: Results, metric: Metric) -> str | None:
     """Why no gate on this metric can hold, if so."""
+    if gap := uncollected_gap(results):
+        return gap
+    verdicts = results.verdicts
     covered = in_metric(verdicts, metric)
     if not covered:
         return "no criteria" + ("" if metric == "overall" else " of that split") + " were selected"

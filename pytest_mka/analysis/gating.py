@@ -11,7 +11,7 @@ def apply_gates(
     results: Results, gates: Sequence[Gate], baseline: Results | None
 ) -> tuple[Results, list[GateResult]]:
     """The results with the gates' verdicts in them, and those verdicts."""
-    verdicts = [gate.check(results.verdicts) for gate in gates]
+    verdicts = [gate.check(results) for gate in gates]
     if baseline:
         verdicts.append(check_baseline(results, baseline))
     recorded = tuple(GateOutcome(**vars(verdict)) for verdict in verdicts)

@@ -1,6 +1,6 @@
 """Join the shards of one run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pytest_mka.analysis.tally import tally
 from pytest_mka.common import text
@@ -27,6 +27,7 @@ def merge(shards: Mapping[str, Results], run: str | None = None) -> Results:
         (attempt for shard in parts for attempt in shard.attempts),
         tasks.values(),
         first.settings,
+        uncollected={file: why for shard in parts for file, why in shard.uncollected.items()},
     )
     about = {"options": first.options, "date": max(shard.date or "" for shard in parts) or None}
     for name in ("version", "commit"):
@@ -40,13 +41,26 @@ def _require_alike(shards: Mapping[str, Results]) -> None:
     for name, shard in others:
         keys = sorted(first.settings.keys() | shard.settings.keys())
         differences = [key for key in keys if first.settings.get(key) != shard.settings.get(key)]
-        if first.shard and shard.shard and first.shard.suite != shard.shard.suite:
-            differences.append("selection of tasks")
+        differences += _other_differences(first, shard)
         if differences:
             raise NotShards(
                 f"{first_name} and {name} differ in their {' and '.join(differences)}. "
                 "Run every shard with the same options and tasks."
             )
+
+
+def _other_differences(one: Results, other: Results) -> Iterator[str]:
+    if one.shard and other.shard and one.shard.suite != other.shard.suite:
+        yield "selection of tasks"
+    if not ((a := one.sharded) and (b := other.sharded)) or a.digest == b.digest:
+        return
+    if a.repeats != b.repeats:
+        yield f"repeats ({a.repeats} and {b.repeats})"
+    elif a.criteria != b.criteria or a.selected_by != b.selected_by:
+        by = (f"{each.criteria:,} by {each.selected_by or 'no -k or -m'}" for each in (a, b))
+        yield f"selection of criteria ({' and '.join(by)})"
+    else:
+        yield "briefs, rubrics or splits"
 
 
 def _owners(shards: Mapping[str, Results]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
 from pytest_mka.analysis.repeats import Reliability, reliability
-from pytest_mka.analysis.tally import tally
+from pytest_mka.analysis.tally import tally, uncollected_gap
 from pytest_mka.analysis.versions import version_notes
 from pytest_mka.analysis.wsr import (
     METRICS,
@@ -51,14 +51,17 @@ class Score(Record):
     """Those of domain, occupation, tag and deliverable that the results record."""
     reliability: Reliability | None
     notes: tuple[str, ...] = ()
-    """On verdicts and attempts from other versions."""
+    """On tasks that could not be loaded, and on work from other versions."""
 
 
 def score(results: Results) -> Score:
     """Everything is worked out from the verdicts, whatever totals the results state."""
-    counted = tally(results.run, results.verdicts, tasks=results.tasks)
+    counted = tally(
+        results.run, results.verdicts, tasks=results.tasks, uncollected=results.uncollected
+    )
     estimates = _estimates(results.verdicts, families(results))
     groups = {name: _groups(results, labels) for name, labels in _groupings(results).items()}
+    gap = uncollected_gap(results)
     return Score(
         run=results.run,
         complete=bool(counted.complete),
@@ -70,7 +73,7 @@ def score(results: Results) -> Score:
         effort=mean_effort(results),
         by={name: found for name, found in groups.items() if any(g.name for g in found)},
         reliability=reliability(results),
-        notes=tuple(version_notes(results)),
+        notes=(*[f"INCOMPLETE: {gap}"] * bool(gap), *version_notes(results)),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pytest_mka.analysis.wsr import unscored_attempts, wsr
+from pytest_mka.common import text
 from pytest_mka.records.results import AttemptSummary, Coverage, Results, TaskSummary, Verdict
 
 
@@ -14,6 +15,7 @@ def tally(
     tasks: Iterable[TaskSummary] = (),
     settings: Mapping[str, Any] | None = None,
     repeats: int = 1,
+    uncollected: Mapping[str, str] | None = None,
 ) -> Results:
     """Rows are sorted by task and repeat, so the order of work leaves no trace."""
     rows = tuple(sorted(verdicts, key=lambda row: (row.task, row.repeat)))
@@ -24,7 +26,8 @@ def tally(
     return Results(
         format=1,
         run=run,
-        complete=judged > 0 and not unscored_attempts(rows),
+        complete=judged > 0 and not unscored_attempts(rows) and not uncollected,
+        uncollected=dict(uncollected or {}),
         wsr=wsr(rows),
         criteria=Coverage(judged=judged, total=total),
         settings=dict(settings or {}),
@@ -32,3 +35,11 @@ def tally(
         verdicts=rows,
         attempts=tuple(sorted(attempts, key=lambda row: (row.task, row.repeat))),
     )
+
+
+def uncollected_gap(results: Results) -> str | None:
+    if not results.uncollected:
+        return None
+    file, why = min(results.uncollected.items())
+    files = text.count(len(results.uncollected), "file")
+    return text.one_line(f"{files} of the suite could not be loaded, such as {file}: {why}", 400)

@@ -32,6 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (MkaError, DocumentError) as error:
         print(f"mka: {printable(str(error))}", file=sys.stderr)
         return getattr(error, "exit_status", 2)
+    except KeyboardInterrupt:
+        print("mka: interrupted", file=sys.stderr)
+        return 130
 
 
 class _Version(argparse.Action):

@@ -1,11 +1,15 @@
 """Ask work in another thread to end. Whatever waits for long looks here now and then."""
 
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 from pytest_mka.common.errors import MkaError
+
+_TO_HEAR_OF_IT = 0.1
 
 
 class Cancelled(MkaError):
@@ -38,3 +42,11 @@ _WATCHED: ContextVar[tuple[Cancellation, ...]] = ContextVar("cancellations", def
 def end_if_cancelled(*, can_resume: bool = True) -> None:
     if any(each.is_requested if can_resume else each.is_forced for each in _WATCHED.get()):
         raise Cancelled("it was cancelled")
+
+
+def end_if_interrupted() -> None:
+    """For a result of the user's code. Ctrl-C also ends the programs that it runs, but is raised
+    in the main thread alone, so in another it may return as if all were well."""
+    if threading.current_thread() is not threading.main_thread():
+        time.sleep(_TO_HEAR_OF_IT)
+    end_if_cancelled(can_resume=False)

@@ -4,7 +4,6 @@ import json
 import os
 import select
 import socket
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,7 +39,7 @@ class Tab:
     def __init__(self, channel: socket.socket, program: programs.Program) -> None:
         self._channel = channel
         self._program = program
-        self._deadline = time.monotonic() + limits.BROWSER_SECONDS
+        self._watch = programs.Stopwatch()
         self._received = bytearray()
         self._sent = 0
         self._session: dict[str, str] = {}
@@ -106,7 +105,7 @@ class Tab:
         return message
 
     def _read(self) -> bytes:
-        while time.monotonic() < self._deadline:
+        while self._watch.read() < limits.BROWSER_SECONDS:
             if select.select([self._channel], [], [], 0.3)[0]:
                 try:
                     data = self._channel.recv(limits.MEGABYTE)

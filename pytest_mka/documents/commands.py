@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .errors import DocumentError, RendererError
+from .errors import BadRequest, BeyondRenderer, DocumentError, RendererError, Unreadable
 
 if TYPE_CHECKING:
     Subparsers = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -42,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     facts = _add(subparsers, "facts", "facts.facts", "print text, pages or cells as JSON")
     facts.add_argument("fact", choices=["text", "pages", "cells"])
     _add(subparsers, "quotes", "quotes.quotes", "look for a JSON list of quotes, read from stdin")
+    _add(subparsers, "selftest", "health.selftest", "try a good file of the same kind")
     args = parser.parse_args(argv)
     return _run(args)
 
@@ -65,10 +66,10 @@ def _run(args: argparse.Namespace) -> int:
     module, _, name = args.function.partition(".")
     try:
         output = getattr(import_module(f".{module}", __package__), name)(args)
-    except DocumentError as error:
+    except (BadRequest, Unreadable) as error:
         return _report(args.path, error)
     except Exception as error:
-        return _report(args.path, RendererError(f"our reader failed: {error!r}"))
+        return _report(args.path, import_module(".health", __package__).blame(args.path, error))
     with suppress(BrokenPipeError):  # As when piped into `head`.
         encoding = sys.stdout.encoding or "utf-8"
         print(output.encode(encoding, "backslashreplace").decode(encoding), flush=True)
@@ -77,7 +78,9 @@ def _run(args: argparse.Namespace) -> int:
 
 def _report(path: Path, error: DocumentError) -> int:
     message = str(error) if str(error).startswith(path.name or "/") else f"{path}: {error}"
-    if isinstance(error, RendererError):
+    if isinstance(error, BeyondRenderer):
+        message += ". This is a limit of our renderer, and no fault of the file."
+    elif isinstance(error, RendererError):
         message += ". This is a fault of the renderer, not of the file."
         if log := os.environ.get("MKA_FAULT_LOG"):
             with suppress(OSError), Path(log).open("a", errors="backslashreplace") as file:

@@ -21,3 +21,10 @@ class RendererError(DocumentError):
     """A program of ours is missing, crashed or hung. It says nothing about the file."""
 
     exit_status = 4
+
+
+class BeyondRenderer(RendererError):
+    """Our programs work on other files, and not on this one. That is neither a fault of the work
+    nor one that running again would fix."""
+
+    exit_status = 5

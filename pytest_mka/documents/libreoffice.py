@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from . import cache, limits
-from .errors import RendererError, Unreadable
+from . import cache, health, limits
+from .errors import BeyondRenderer, RendererError, Unreadable
 
 _SETTINGS = {
     # Otherwise the first start replaces our macro with an empty one.
@@ -24,6 +24,7 @@ _SETTINGS = {
     ("Office.Recovery/RecoveryInfo", "Enabled"): "false",
     ("Setup/L10N", "ooSetupSystemLocale"): "en-US",
 }
+_BEYOND = "beyond: "
 _LIBRARY = 'xmlns:library="http://openoffice.org/2000/library"'
 
 
@@ -42,7 +43,9 @@ class Job:
 
 def run(job: Job) -> None:
     run_all([job])
-    if job.marker.read_text() != "done":
+    if (outcome := job.marker.read_text(errors="replace")).startswith(_BEYOND):
+        raise BeyondRenderer(outcome.removeprefix(_BEYOND))
+    if outcome != "done":
         raise Unreadable("it is corrupt or encrypted: LibreOffice rejects its contents")
 
 
@@ -51,7 +54,7 @@ def run_all(jobs: Sequence[Job]) -> None:
     with ExitStack() as locks:
         for marker in sorted(waiting):
             locks.enter_context(cache.locked(marker))
-        if remaining := [job for job in waiting.values() if not job.marker.exists()]:
+        while remaining := [job for job in waiting.values() if not job.marker.exists()]:
             with cache.scratch() as folder:
                 _convert(remaining, folder)
 
@@ -81,8 +84,15 @@ def _convert(jobs: Sequence[Job], folder: Path) -> None:
     except RendererError as error:
         fault = str(error)
     failures = [_collect(job, place, fault) for job, place in zip(jobs, places, strict=True)]
-    if first := next(filter(None, failures), None):
-        raise RendererError(first)
+    # The jobs after one that hung were not reached, and are tried again.
+    for job, failure in [pair for pair in zip(jobs, failures, strict=True) if pair[1]][:1]:
+        if not isinstance(
+            blamed := health.blame(job.source, RendererError(failure)), BeyondRenderer
+        ):
+            raise blamed
+        # Kept, or each look at this file would wait minutes for the same failure.
+        (folder / "beyond").write_text(f"{_BEYOND}{failure}", errors="replace")
+        cache.publish(folder / "beyond", job.marker)
 
 
 def _stage(job: Job, place: Path) -> str:

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import libreoffice, limits
+from . import health, libreoffice, limits
 from .document import Document, open_document
-from .errors import BadRequest, RendererError, Unreadable
+from .errors import BadRequest, BeyondRenderer, RendererError, Unreadable
 from .text import Text
 
 
@@ -39,7 +39,7 @@ def survey(folder: Path) -> list[dict[str, Any]]:
     ]
     jobs: list[libreoffice.Job] = []
     for entry in entries:
-        with _recording(entry):
+        with _recording(folder, entry):
             document = _open(folder, entry)
             entry.kind = document.format.label
             jobs += document.jobs()
@@ -47,7 +47,7 @@ def survey(folder: Path) -> list[dict[str, Any]]:
     reader = _Reader()
     for entry in entries:
         if entry.problem is None:
-            with _recording(entry):
+            with _recording(folder, entry):
                 reader.fill(entry, _open(folder, entry))
     return [asdict(entry) for entry in entries]
 
@@ -97,12 +97,19 @@ class _Reader:
 
 
 @contextmanager
-def _recording(entry: Entry) -> Iterator[None]:
+def _recording(folder: Path, entry: Entry) -> Iterator[None]:
     try:
         yield
     except (Unreadable, BadRequest) as error:
         entry.problem, entry.pages = str(error), None
-    except RendererError as error:
-        raise RendererError(f"{entry.path}: {error}") from error
     except Exception as error:
-        raise RendererError(f"{entry.path}: our reader failed: {error!r}") from error
+        if not isinstance(fault := health.blame(folder / entry.path, error), BeyondRenderer):
+            raise RendererError(f"{entry.path}: {fault}") from error
+        entry.note, entry.pages = beyond_note(fault), None
+
+
+def beyond_note(why: object) -> str:
+    return (
+        f"our renderer cannot handle it ({why}), which is no fault of the work: "
+        "read it with Python, and judge from its structure"
+    )

@@ -22,6 +22,19 @@ def find(label: str, *names: str) -> str:
     raise RendererError(f"{label} is not installed: put `{names[0]}` on the PATH")
 
 
+class Stopwatch:
+    """For a loop that looks at it several times a second. A longer gap means that the machine was
+    asleep or that we were stopped, and so does not count."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last = 0.0, time.monotonic()
+
+    def read(self) -> float:
+        last, self._last = self._last, time.monotonic()
+        self._seconds += min(self._last - last, 2)
+        return self._seconds
+
+
 class Program:
     def __init__(self, label: str, process: "subprocess.Popen[bytes]", log: Path) -> None:
         self.label = label
@@ -31,11 +44,11 @@ class Program:
 
     def wait(self, seconds: float, progress: Callable[[], object] = lambda: None) -> None:
         """Wait for a clean exit. The clock starts again whenever `progress()` changes."""
-        reached, deadline = progress(), time.monotonic() + seconds
+        reached, watch = progress(), Stopwatch()
         while self._process.poll() is None:
             if (now := progress()) != reached:
-                reached, deadline = now, time.monotonic() + seconds
-            if time.monotonic() > deadline:
+                reached, watch = now, Stopwatch()
+            if watch.read() > seconds:
                 raise RendererError(f"{self.label} hung and was stopped after {seconds:g} s")
             self.check_memory()
             with suppress(subprocess.TimeoutExpired):

@@ -38,7 +38,7 @@ def identity_changes(before: keys.Identity, now: keys.Identity) -> list[str]:
     old, new = _model(before), _model(now)
     if old != new:
         return [_change("model", old, new)]
-    return list(_differences(before, keys.as_near_as_releases_allow(now, before)))
+    return list(_differences(before, keys.as_near_as_possible(now, before)))
 
 
 def _model(identity: keys.Identity) -> str | None:
@@ -53,6 +53,8 @@ def _differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[
             yield from _differences(old, new)
         elif name == "tools" and old and new:
             yield from _file_changes("the tool ", _tools(old), _tools(new))
+        elif name == keys.CODE and old != new:
+            yield "the code behind a hook changed"
         elif old != new:
             yield _change(name, old, new)
 

@@ -113,6 +113,10 @@ class RunConfig(_Options):
             problem = f"{self.store} holds the project. Give the store its own folder."
             raise OptionError(problem, "store")
 
+    def require_store_outside(self, work: Path) -> None:
+        if self.store.is_relative_to(work):
+            raise OptionError(f"{self.store} lies in the work to be graded. Move it out.", "store")
+
 
 class OutputConfig(_Options):
     fail_under: Annotated[tuple[Gate, ...], PlainValidator(_gates)] = ()

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Callable
 
+from pytest_mka.analysis.versions import version_notes
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.redaction import redact
 from pytest_mka.common.text import printable
@@ -36,6 +37,8 @@ def drive(evaluation: Evaluation, say: Say, sandbox_check: SandboxCheck) -> Conc
         conclusion = evaluation.finish()
     if conclusion.outputs.problems:
         raise MkaError(" ".join(conclusion.outputs.problems))
+    for note in version_notes(conclusion.results):
+        say(note)
     return conclusion
 
 

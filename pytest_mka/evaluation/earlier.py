@@ -69,6 +69,8 @@ class EarlierWork:
         assert judges.grader
         if given := sum(map(bool, stored.votes(criterion))):
             return f"votes: {given} to {judges.votes}"
+        if stored.why_handed_over(criterion):
+            return "our renderer cannot read the work for its check"
         changes = [
             identity_changes(other.grader, judges.grader.identity)
             for other in (*stored.file.gradings, *self._recorded_gradings)

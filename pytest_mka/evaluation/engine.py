@@ -8,7 +8,9 @@ import os
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pluggy
@@ -18,19 +20,20 @@ from pytest_mka.analysis.gates import GateResult
 from pytest_mka.analysis.gating import apply_gates
 from pytest_mka.analysis.wsr import unscored_attempts
 from pytest_mka.common import text
-from pytest_mka.common.errors import MkaError, SetupError
+from pytest_mka.common.errors import FileError, MkaError, SetupError
 from pytest_mka.evaluation import preflight
 from pytest_mka.evaluation.config import Config
 from pytest_mka.evaluation.outputs import Outputs
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.evaluation.pool import AttemptPool
 from pytest_mka.evaluation.recording import Recorder
+from pytest_mka.evaluation.renames import Orphans
 from pytest_mka.evaluation.results import ResultsBuilder, Selection
 from pytest_mka.evaluation.run import NO_AGENT, NOT_REACHED, Run
-from pytest_mka.evaluation.suite import AttemptRequest, Suite
+from pytest_mka.evaluation.suite import AttemptRequest, Share, Suite
 from pytest_mka.grading.checks import Rewrite
 from pytest_mka.records.finding import Finding
-from pytest_mka.records.results import AttemptId, Outcome, Results, Shard
+from pytest_mka.records.results import AttemptId, Outcome, Results
 from pytest_mka.report.progress import Progress
 from pytest_mka.report.summary import Invocation, summary_lines
 from pytest_mka.store.ledger import Tail
@@ -53,7 +56,11 @@ class Conclusion:
 
     @property
     def is_sound(self) -> bool:
-        return not self.outputs.problems and not unscored_attempts(self.results.verdicts)
+        return (
+            not self.outputs.problems
+            and not unscored_attempts(self.results.verdicts)
+            and not self.results.uncollected
+        )
 
 
 class Evaluation:
@@ -70,12 +77,13 @@ class Evaluation:
         """Processes that share an `invocation` share its budget. An `agent` that is handed over
         takes the place of the configured one, for the loaded tasks alone."""
         self.config = config
-        self.invocation = invocation or f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:6]}"
+        self.invocation = invocation or _new_invocation()
+        self._owns_ledger = invocation is None
         hidden = [config.run.project, config.run.store, *private]
         self.run = run = Run(config, hooks, self.invocation, hidden, agent)
         self.suite = Suite(config.run, hidden, rewrite, needs_inputs=run.may_pay_agent)
         self.requests: dict[AttemptId, AttemptRequest] = {}
-        self.shard: Shard | None = None
+        self.share: Share | None = None
         self.plan: Plan | None = None
         self.progress: Progress | None = None
         """From the moment that work may begin."""
@@ -89,12 +97,17 @@ class Evaluation:
     def is_live(self) -> bool:
         return bool(self.requests and self.run.agent)
 
-    def select(self, requests: Iterable[AttemptRequest], shard: Shard | None = None) -> None:
-        self.requests, self.shard = {request.id: request for request in requests}, shard
+    def select(self, requests: Iterable[AttemptRequest], share: Share | None = None) -> None:
+        self.requests, self.share = {request.id: request for request in requests}, share
         self._unjudged = {
             attempt: {criterion.id: NOT_REACHED for criterion in request.criteria}
             for attempt, request in self.requests.items()
         }
+
+        if self.config.grader.regrade:
+            # A record that cannot be read is refused by `begin`.
+            with suppress(FileError):
+                self.run.begin_regrade(self.requests.values(), self.invocation)
 
     def begin(
         self, sandbox_check: preflight.SandboxCheck | None = preflight.check_sandbox
@@ -105,6 +118,8 @@ class Evaluation:
             return Announcement([], [f"nothing to do: {why}"] * self.config.run.dry_run)
         try:
             self._record = self._recorder.stored()
+            if self.run.traits.reusable and not self.config.run.fresh:
+                self.run.orphans = self._recorder.orphans(self._record)
             self.plan = plan = Plan(self.run, self.requests.values(), self._record)
             findings = (
                 list(preflight.check_plan(self.run, plan, sandbox_check)) if sandbox_check else []
@@ -133,7 +148,8 @@ class Evaluation:
         hook = self._hooks.pytest_mka_attempt_finished
         if not (self.progress.has_seen(attempt) or hook.get_hookimpls()):
             return None
-        builder = ResultsBuilder(self.run.folder, self._record, self.run.grader_name)
+        record = self._recorder.with_key_used(self._record, attempt)
+        builder = ResultsBuilder(self.run.folder, record, self.run.grader_name)
         found = builder.attempt(attempt).selected(attempt, self._selection([attempt]))
         if found.summary and found.summary.ending:
             folder = self.config.run.store / (found.summary.folder or "")
@@ -167,8 +183,9 @@ class Evaluation:
             record = self._updated(self._record, selection, is_over=True)
             builder = ResultsBuilder(run.folder, record, run.grader_name)
         gates = self.config.output.fail_under, self.config.output.baseline
+        gates = ((), None) if self.config.run.dry_run else gates
         results, verdicts = apply_gates(builder.of(selection), *gates)
-        if (self.suite.tasks or verdicts) and not self.config.run.dry_run:
+        if (self.suite.tasks or self.suite.uncollected or verdicts) and not self.config.run.dry_run:
             outputs.write(run, results)
         return Conclusion(results, verdicts, outputs)
 
@@ -188,7 +205,7 @@ class Evaluation:
 
     def close(self) -> None:
         self.pool.stop(wait=False)
-        if self.progress:
+        if self._owns_ledger:
             self.run.ledger.discard()
         if not self.pool.in_flight:
             self.run.close()
@@ -199,8 +216,11 @@ class Evaluation:
         self.progress = Progress(len(plan.to_judge), time.time(), Tail(run.ledger.path).events)
         run.ledger.open()
         run.digests.save()
-        for attempt in self.requests if self.config.run.fresh else ():
+        for attempt in plan.new if self.config.run.fresh else ():
             run.folder.set_aside(*attempt)
+        for attempt in (*plan.reused, *plan.resumed):
+            run.adopt(self.requests[attempt].task, attempt[1])
+        run.orphans = Orphans()
         with run.folder.lock():
             self._save_record(replace(self._selection(self.requests), unjudged={}), is_over=False)
 
@@ -217,17 +237,16 @@ class Evaluation:
         self, before: RunRecord | None, selection: Selection, *, is_over: bool
     ) -> RunRecord:
         to_judge = self.plan.to_judge if self.plan else {}
-        is_done = is_over and not any(
-            outcome.status != "skipped"
-            for at in to_judge
-            for outcome in self._unjudged[at].values()
+        left = (
+            self._unjudged[at].get(c.id) for at in to_judge for c in to_judge[at] if not c.check
         )
+        is_regraded = is_over and not any(each and each.status != "skipped" for each in left)
         return self._recorder.updated(
             before,
             selection,
-            self.shard,
+            self.share,
             is_worked_on=bool(to_judge),
-            regrade=None if is_done else self.run.judges.regrade,
+            is_regraded=is_regraded,
         )
 
     def _selection(self, attempts: Iterable[AttemptId]) -> Selection:
@@ -236,12 +255,18 @@ class Evaluation:
             repeats=self.config.run.repeat,
             criteria={at: {c.id for c in self.requests[at].criteria} for at in attempts},
             unjudged=self._unjudged,
+            uncollected={
+                os.path.relpath(path, self.config.run.project): why
+                for path, why in self.suite.uncollected.items()
+            },
             reused=self.plan.reused if self.plan else (),
         )
 
     def _announcement(self, plan: Plan, findings: Iterable[Finding]) -> Announcement:
         is_dry = self.config.run.dry_run
         warnings = [str(finding) for finding in findings if finding.level != "ok"]
+        if self.run.judges.regrade not in (None, self.invocation):
+            warnings.append("this goes on with a regrade of the same criteria that was cut short.")
         last = ["a dry run: no model was called, and nothing was changed"] if is_dry else []
         lines = [*plan.lines(in_full=is_dry), *(last or self._how_to_resume())]
         return Announcement([*warnings, *self._stale_splits()], lines)
@@ -258,3 +283,9 @@ class Evaluation:
         if self.run.traits.reusable:
             return []
         return [f"To resume or reuse this run, add --mka-run={self.run.folder.name}"]
+
+
+def _new_invocation() -> str:
+    """These sort by time, and differ between calls that start together."""
+    now = datetime.now(UTC)
+    return f"{now:%Y%m%d-%H%M%S}-{now.microsecond:05x}{uuid.uuid4().hex[:5]}"

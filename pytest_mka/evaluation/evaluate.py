@@ -10,9 +10,9 @@ from pytest_mka.evaluation.driver import drive, to_log, to_stderr
 from pytest_mka.evaluation.engine import Evaluation
 from pytest_mka.evaluation.given import KEYWORDS
 from pytest_mka.evaluation.hooks import hook_relay
-from pytest_mka.evaluation.keywords import from_keywords, naming_options
+from pytest_mka.evaluation.keywords import from_keywords, naming_options, path_argument
 from pytest_mka.evaluation.preflight import check_sandbox
-from pytest_mka.evaluation.suite import AttemptRequest
+from pytest_mka.evaluation.suite import ItemRef
 from pytest_mka.records.results import Results
 from pytest_mka.tasks.finder import find_task_files
 from pytest_mka.tasks.task import Criterion, Task
@@ -37,8 +37,10 @@ def evaluate(
     Raises `TaskError`, `OptionError` or `SetupError` before anything is paid for. Later faults
     are in the results, whose `complete` is then false.
     """
-    named = [tasks] if isinstance(tasks, str | os.PathLike) else list(tasks)
-    paths = [Path(os.path.abspath(path)) for path in named]  # noqa: PTH100
+    named = tasks if isinstance(tasks, Iterable) and not isinstance(tasks, str) else [tasks]
+    paths = [path_argument("tasks", each) for each in named]
+    if not isinstance(select, str | None):
+        raise OptionError(f"select: {select!r:.80} is not one word, as text.", "select")
     with naming_options("", "_"):
         if not paths:
             raise OptionError("no task was named. Give the folder of a task or of a suite.")
@@ -53,25 +55,27 @@ def evaluate(
 
 
 def _select(evaluation: Evaluation, paths: Sequence[Path], word: str | None) -> None:
+    suite = evaluation.suite
+    suite.roots.update(filter(Path.is_dir, paths))
     for file in (file for path in paths for file in find_task_files(path)):
-        evaluation.suite.load(file)
+        suite.load(file)
     try:
-        requests = list(_requests(evaluation, word))
+        refs = list(_refs(evaluation, word))
     except FileError as error:
         raise TaskError(error.file, error.problem, error.place) from None
-    if not requests and word is not None:
+    if not refs and word is not None:
         raise OptionError(f"select: no task or criterion matches {word!r}.", "select")
-    shard = evaluation.suite.shard(request.task.id for request in requests)
-    evaluation.select((r for r in requests if not shard or r.task.id in shard.tasks), shard)
+    share = suite.shard(refs, f"-k {word}" if word else "")
+    ours = set(share.shard.tasks if share else suite.tasks)
+    evaluation.select(suite.requests(ref for ref in refs if ref.task in ours), share)
 
 
-def _requests(evaluation: Evaluation, word: str | None) -> Iterator[AttemptRequest]:
+def _refs(evaluation: Evaluation, word: str | None) -> Iterator[ItemRef]:
     project = evaluation.config.run.project
-    for checks in evaluation.suite.tasks.values():
-        task = checks.task
+    for task in (checks.task for checks in evaluation.suite.tasks.values()):
         chosen = [c for c in task.criteria if word is None or _matches(word, task, c, project)]
-        for repeat in range(1, evaluation.run.repeats(task) + 1) if chosen else ():
-            yield AttemptRequest(checks, repeat, chosen)
+        for repeat in range(1, evaluation.run.repeats(task) + 1):
+            yield from (ItemRef(task.id, repeat, criterion.id) for criterion in chosen)
 
 
 def _matches(word: str, task: Task, criterion: Criterion, project: Path) -> bool:

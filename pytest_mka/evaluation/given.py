@@ -1,6 +1,5 @@
 """Options as they were given: typed by the caller, or else set in the project's ini file."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -59,9 +58,7 @@ class Given:
     def _path(self, name: str, value: object) -> Path:
         """Relative to where it was written: the current folder, or the ini file's."""
         with blaming(name):
-            typed = values.as_typed(os.fspath(value) if isinstance(value, os.PathLike) else value)
-        base = self.here if name in self.typed else self.project
-        return Path(os.path.normpath(base / Path(typed).expanduser()))
+            return values.as_path(value, self.here if name in self.typed else self.project)
 
     def _shaping(self) -> Iterator[str]:
         for option in OPTIONS.values():

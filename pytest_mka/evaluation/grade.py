@@ -13,13 +13,13 @@ from pathlib import Path
 from pytest_mka.agents.folder import OneSubmission, Submissions
 from pytest_mka.common import limits, text
 from pytest_mka.common.cancellation import Cancellation
-from pytest_mka.common.errors import FileError, OptionError, TaskError
+from pytest_mka.common.errors import FileError, MkaError, OptionError, TaskError
 from pytest_mka.evaluation.driver import Say, drive, to_log
 from pytest_mka.evaluation.engine import Evaluation
 from pytest_mka.evaluation.hooks import hook_relay
-from pytest_mka.evaluation.keywords import from_keywords, naming_options
+from pytest_mka.evaluation.keywords import from_keywords, naming_options, path_argument
 from pytest_mka.evaluation.options import FOR_GRADING, OPTIONS
-from pytest_mka.evaluation.preflight import check_sandbox_once
+from pytest_mka.evaluation.preflight import check_sandbox_once, refuse
 from pytest_mka.evaluation.run import Run
 from pytest_mka.evaluation.suite import AttemptRequest
 from pytest_mka.records.results import Results, Verdict
@@ -95,10 +95,8 @@ def grade_aloud(
 ) -> Graded:
     if not isinstance(answer, str | None):
         raise OptionError(f"answer: it cannot be a {type(answer).__name__}. Give text.", "answer")
-    if not isinstance(files, str | os.PathLike | None) or files == "":
-        raise OptionError(f"files: {files!r:.80} is not a path. Name one folder.", "files")
-    file = _task_file(Path(os.path.abspath(task)))  # noqa: PTH100
-    folder = None if files is None else Path(os.path.abspath(files))  # noqa: PTH100
+    file = _task_file(path_argument("task", task))
+    folder = None if files is None else path_argument("files", files)
     agent = OneSubmission(folder, answer and answer.encode(errors="replace").decode())
     given = from_keywords(options, _KEYWORDS, file.parent, _IN_INI)
     is_kept = "store" in given.typed
@@ -109,6 +107,8 @@ def grade_aloud(
             implied = {"store": stack.enter_context(tempfile.TemporaryDirectory(prefix="mka-"))}
         with given.locating_errors():
             config = replace(given, typed=implied | dict(given.typed)).config()
+            if folder:
+                config.run.require_store_outside(folder)
             evaluation = Evaluation(config, hook_relay(hooks), agent=agent)
         stack.enter_context(closing(evaluation))
         checks = evaluation.suite.load(file)
@@ -118,7 +118,10 @@ def grade_aloud(
             raise OptionError(str(error), "files") from None
         evaluation.select([AttemptRequest(checks, 1, checks.task.criteria)])
         if is_kept:
-            _borrow_verdicts(evaluation.run, checks.task)
+            try:
+                _borrow_verdicts(evaluation.run, checks.task)
+            except MkaError as error:
+                refuse([error])
         return _graded(drive(evaluation, say, check_sandbox_once).results)
 
 

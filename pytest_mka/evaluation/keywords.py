@@ -1,11 +1,14 @@
 """Options as Python gives them: keywords, over the settings of the project's ini file."""
 
+import os
 import re
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_mka.common.errors import OptionError, SetupError, suggest
+from pytest_mka.evaluation import values
 from pytest_mka.evaluation.given import Given
 from pytest_mka.store.project import find_project
 
@@ -20,6 +23,10 @@ def from_keywords(
         if name not in known:
             raise OptionError(f"there is no option {name!r} here. {suggest(name, known)}", name)
     project = find_project(start)
+    # Checks may import from these, as they do under pytest.
+    for folder in values.as_words(project.settings.get("pythonpath", ())):
+        if (path := os.path.normpath(project.folder / folder)) not in sys.path:
+            sys.path.append(path)
     return Given(
         typed={name: value for name, value in keywords.items() if value is not None},
         here=Path.cwd(),
@@ -31,6 +38,13 @@ def from_keywords(
         project=project.folder,
         ini_file=project.file,
     )
+
+
+def path_argument(name: str, value: object) -> Path:
+    try:
+        return values.as_path(value, Path.cwd())
+    except OptionError as error:
+        raise OptionError(f"{name}: {error}", name) from None
 
 
 @contextmanager

@@ -38,6 +38,8 @@ class Plan:
         self.reused_verdicts = 0
         self.to_judge: dict[AttemptId, list[Criterion]] = {}
         """For each attempt that needs an agent or a judge."""
+        self.to_grade: list[Criterion] = []
+        """Those that the model judges, unless a rule settles them first."""
         self.has_own_tests = False
         self._conversations = 0
         self._attempts_by_reason: dict[str, list[str]] = defaultdict(list)
@@ -48,11 +50,6 @@ class Plan:
     @property
     def pays_agent(self) -> bool:
         return self._run.traits.paid and bool(self.new or self.resumed)
-
-    @property
-    def to_grade(self) -> list[Criterion]:
-        """Those that the model judges, unless a rule settles them first."""
-        return [c for criteria in self.to_judge.values() for c in criteria if not c.check]
 
     def lines(self, *, in_full: bool = False) -> list[str]:
         reasons = [
@@ -66,7 +63,7 @@ class Plan:
         criteria = list(filter(run.judges.can_judge, request.wanted))
         self.has_own_tests |= request.has_own_tests
         fields = run.key_fields(request.task, request.repeat)
-        folder = run.folder.find_attempt(*request.id, fields)
+        folder = run.find_attempt(request.task, request.repeat, fields)
         try:
             if not run.config.run.fresh and (attempt := folder.load()):
                 self._reuse(request, Judging(run.judges, request.checks, attempt), criteria)
@@ -79,11 +76,12 @@ class Plan:
 
     def _reuse(self, request: AttemptRequest, judging: Judging, criteria: list[Criterion]) -> None:
         self.reused.add(request.id)
-        pending = judging.pending(criteria)
+        graded = judging.for_grader(criteria)
+        pending = list(dict.fromkeys([*judging.new_checks(criteria), *graded]))
+        self.to_grade += graded
         self.reused_verdicts += len(criteria) - len(pending)
         if pending:
             self.to_judge[request.id] = pending
-        graded = [criterion for criterion in pending if not criterion.check]
         for votes in zip(*map(judging.stored.votes, graded), strict=True):
             self._conversations += conversations_for(votes.count(None))
         for criterion in graded:
@@ -108,6 +106,7 @@ class Plan:
             why = why or self._earlier.why_attempt(*request.id, fields)
             self._attempts_by_reason[why].append(_name(request.id))
         self.to_judge[request.id] = criteria
+        self.to_grade += [criterion for criterion in criteria if not criterion.check]
         graded = [f"{_name(request.id)} [{c.id}]" for c in criteria if not c.check]
         self._conversations += run.judges.votes * conversations_for(len(graded))
         if graded:
@@ -130,6 +129,9 @@ class Plan:
         if self.refused:
             names = _some(list(map(_name, self.refused)), in_full=False)
             yield f"{text.count(len(self.refused), 'attempt')} will end in an error: {names}"
+        has_checks = any(each.check for criteria in self.to_judge.values() for each in criteria)
+        if has_checks and self._run.judges.grader:
+            yield "the grader also judges any check for which our renderer cannot read the work"
         if self.pays_agent:
             yield f"estimate for the agent: {self._agents_cost()}"
         if self._conversations:

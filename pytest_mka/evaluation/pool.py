@@ -20,6 +20,7 @@ class AttemptPool:
     def __init__(self, work: Callable[[AttemptId], Evaluated], size: int) -> None:
         self._work = work
         self._size = size
+        self._is_stopped = False
         self._cancellation = Cancellation()
         self._lock = threading.Lock()
         self._futures: dict[AttemptId, Future[Evaluated]] = {}
@@ -50,7 +51,8 @@ class AttemptPool:
     def result(self, attempt: AttemptId) -> Evaluated:
         if self._size == 1 and attempt not in self._futures:
             # In the caller's thread, where debuggers and signals work as usual.
-            evaluated = self._work(attempt)
+            with self._cancellation.watching():
+                evaluated = self._work(attempt)
             self._futures.setdefault(attempt, Future()).set_result(evaluated)
         elif self._size > 1:
             with self._lock:
@@ -61,7 +63,11 @@ class AttemptPool:
                         [attempt, *(each for each in self._queue if each != attempt)]
                     )
                 self._add_threads()
-        return self._futures[attempt].result()
+        try:
+            return self._futures[attempt].result()
+        except KeyboardInterrupt:
+            self._cancellation.request(force=True)
+            raise
 
     def cancel(self) -> None:
         """Each attempt ends as soon as it can be resumed without loss."""
@@ -69,8 +75,9 @@ class AttemptPool:
 
     def stop(self, *, wait: bool) -> None:
         """Start nothing more. To `wait` is to let requests in flight end, as they are paid for."""
-        if self.is_abandoned:
+        if self._is_stopped:
             return
+        self._is_stopped, wait = True, wait and not self.is_abandoned
         self._cancellation.request(force=not wait)
         with self._lock:
             threads = list(self._threads)

@@ -11,12 +11,16 @@ from pathlib import Path
 from pytest_mka.common.errors import FileError
 from pytest_mka.common.version import version
 from pytest_mka.evaluation.migration import record_from_results
+from pytest_mka.evaluation.renames import Orphans
 from pytest_mka.evaluation.results import Selection
 from pytest_mka.evaluation.run import Run
-from pytest_mka.evaluation.suite import Suite
+from pytest_mka.evaluation.suite import Share, Suite
 from pytest_mka.grading.checks import Checks
-from pytest_mka.records.results import Shard, TaskSummary
+from pytest_mka.records.results import AttemptId, TaskSummary
 from pytest_mka.store.run_record import Asked, GraderRecord, RunRecord, TaskRecord
+from pytest_mka.tasks.finder import find_task_files
+
+_UNREAD = "it cannot be read. `mka lint` says why."
 
 
 class Recorder:
@@ -36,10 +40,10 @@ class Recorder:
         self,
         before: RunRecord | None,
         selection: Selection,
-        shard: Shard | None,
+        share: Share | None,
         *,
         is_worked_on: bool,
-        regrade: str | None,
+        is_regraded: bool,
     ) -> RunRecord:
         run, grader = self._run, self._run.judges.grader
         graders = dict(before.graders) if before else {}
@@ -49,27 +53,50 @@ class Recorder:
             identity=dict(grader.identity) if grader else None,
             votes=run.judges.votes,
             options=options,
-            regrade=regrade if run.judges.regrade else earlier.regrade,
+            regrades=self._regrades(earlier.regrades, is_done=is_regraded),
             tasks=self._asked(earlier.tasks, selection),
         )
         tasks = {task.id: task for task in self._tasks(before, graders.values())}
         record = RunRecord(
             name=run.folder.name,
-            version=version(),
-            date=before.date if before else None,
-            commit=self._commit,
+            **(before.model_dump(include={"version", "date", "commit"}) if before else {}),
             project=os.path.relpath(self._project, run.folder.store),
             agent=dict(run.agent.identity) if run.agent else None,
             grader=run.grader_name,
             options=options,
-            shard=shard,
+            shard=share.shard if share else None,
+            sharded=share.whole if share else None,
+            roots=tuple(
+                sorted(
+                    {self._relative(root) for root in (*self._roots(before), *self._suite.roots)}
+                )
+            ),
+            uncollected=self._uncollected(before) | dict(selection.uncollected),
             graders={name: _within(each, tasks) for name, each in graders.items()},
             tasks=tasks,
         )
-        if record == before and not is_worked_on:
+        if record == before and record.date and not is_worked_on:
             return record
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        return record.model_copy(update={"date": now})
+        return record.model_copy(update={"date": now, "version": version(), "commit": self._commit})
+
+    def orphans(self, before: RunRecord | None) -> Orphans:
+        """Without a record or the whole suite, nothing is known to be gone."""
+        if before is None or not self._has_whole_suite:
+            return Orphans()
+        return Orphans(self._run.folder.attempts_apart_from(t.id for t in self._tasks(before, ())))
+
+    def with_key_used(self, record: RunRecord, attempt: AttemptId) -> RunRecord:
+        task, key = record.tasks[attempt[0]], self._run.ledger.key_used(*attempt)
+        task = task.model_copy(update={"attempts": task.attempts | {attempt[1]: key}})
+        return record.model_copy(update={"tasks": {task.id: task}}) if key else record
+
+    def _regrades(self, before: Mapping[str, str], *, is_done: bool) -> dict[str, str]:
+        run = self._run
+        if not (regrade := run.judges.regrade):
+            return dict(before)
+        others = {selection: each for selection, each in before.items() if each != regrade}
+        return others if is_done else others | {run.selection_key: regrade}
 
     def _option_to_return(self) -> list[str]:
         run = self._run
@@ -101,30 +128,69 @@ class Recorder:
         loaded = self._suite.tasks
         for name, checks in loaded.items():
             yield self._task(checks, repeats.get(name, ()))
-        for name, task in before.tasks.items() if before else ():
-            if name not in loaded and (kept := self._other(task, before, repeats.get(name, ()))):
-                yield kept
+        recorded = before.tasks if before else {}
+        others = {name: task for name, task in recorded.items() if name not in loaded}
+        if not self._has_whole_suite and all(task.brief for task in others.values()):
+            yield from others.values()
+            return
+        seen = set(loaded)
+        for file in self._other_files(before, others.values()):
+            if isinstance(found := self._read(file), FileError):
+                for task in others.values():
+                    if task.id not in seen and self._find(before, task.file) == file:
+                        yield task.model_copy(update={"problem": str(found)})
+            elif (name := found.task.id) not in seen:
+                seen.add(name)
+                yield self._reread(self._task(found, repeats.get(name, ())), others.get(name))
 
-    def _other(
-        self, recorded: TaskRecord, before: RunRecord | None, repeats: Collection[int]
-    ) -> TaskRecord | None:
-        """A task that this invocation has not loaded. None if the suite no longer has it."""
-        if not self._has_whole_suite and recorded.brief:
-            return recorded
+    def _reread(self, now: TaskRecord, then: TaskRecord | None) -> TaskRecord:
+        """What its checks import cannot be found without running them, so that is kept."""
+        kept: dict[str, object] = {}
+        if then and then.check_sources and then.check_files == now.check_files:
+            kept["check_sources"] = then.check_sources
+        if not self._has_whole_suite:
+            kept["attempts"] = then.attempts if then else {}
+        return now.model_copy(update=kept)
+
+    def _other_files(self, before: RunRecord | None, recorded: Iterable[TaskRecord]) -> list[Path]:
+        """Of tasks that were not loaded now: the known ones, and any added or moved since."""
+        files = [self._find(before, task.file) for task in recorded]
+        for root in self._roots(before):
+            if not any(map(root.is_relative_to, self._suite.roots)):
+                with suppress(FileError):
+                    files += find_task_files(root)
+        loaded = {checks.task.file for checks in self._suite.tasks.values()}
+        return [
+            file for file in dict.fromkeys(files) if file and file.is_file() and file not in loaded
+        ]
+
+    def _roots(self, before: RunRecord | None) -> Iterator[Path]:
+        return filter(None, (self._find(before, root) for root in (before.roots if before else ())))
+
+    def _uncollected(self, before: RunRecord | None) -> dict[str, str]:
+        """Each stays until it has been loaded, or is gone."""
+        loaded = [checks.task.file for checks in self._suite.tasks.values()]
+        found = {
+            self._relative(path): why
+            for name, why in (before.uncollected.items() if before else ())
+            if (path := self._find(before, name))
+            and not any(f.is_relative_to(path) for f in loaded)
+        }
+        unreadable = {file: e for file, e in self._others.items() if isinstance(e, FileError)}
+        readable = {self._relative(file) for file in self._others.keys() - unreadable.keys()}
+        kept = {
+            name: why for name, why in found.items() if not (name in readable and why == _UNREAD)
+        }
+        return kept | {self._relative(file): _UNREAD for file in unreadable}
+
+    def _find(self, before: RunRecord | None, name: str | None) -> Path | None:
+        """The run may have been made from another folder, or the store may have been moved."""
         projects = (self._project, self._run.folder.store / (before.project if before else ""))
-        files = (Path(os.path.normpath(each / (recorded.file or ""))) for each in projects)
-        if (file := next(filter(Path.is_file, files), None)) is None:
-            return None
-        if isinstance(checks := self._read(file), FileError):
-            return recorded.model_copy(update={"problem": str(checks)})
-        if checks.task.id != recorded.id:
-            return None
-        task = self._task(checks, repeats)
-        return (
-            task
-            if self._has_whole_suite
-            else task.model_copy(update={"attempts": recorded.attempts})
-        )
+        paths = (Path(os.path.normpath(project / (name or ""))) for project in projects)
+        return next(filter(Path.exists, paths), None) if name else None
+
+    def _relative(self, path: Path) -> str:
+        return os.path.relpath(path, self._project)
 
     def _read(self, file: Path) -> Checks | FileError:
         if file not in self._others:
@@ -137,18 +203,21 @@ class Recorder:
     def _task(self, checks: Checks, repeats: Collection[int]) -> TaskRecord:
         task, run = checks.task, self._run
         attempts: dict[int, str | None] = dict.fromkeys(sorted(repeats))
-        sources = None
+        sources = files = None
         # What cannot be read is reported on the task's own criteria, when they are run.
         with suppress(FileError):
             attempts = {at: None for at in attempts if at <= run.repeats(task, at)}
             for repeat in attempts if run.agent else ():
-                attempts[repeat] = run.attempt_folder(task, repeat).path.name
-            sources = checks.sources if attempts and run.agent else None
+                used = run.ledger.key_used(task.id, repeat)
+                attempts[repeat] = used or run.attempt_folder(task, repeat).path.name
+            if attempts and run.agent:
+                sources, files = checks.sources, checks.own_files
         return TaskRecord(
             **dict(TaskSummary.of(task, self._project)),
             brief=task.prompt,
             rubric=task.criteria,
             check_sources=sources,
+            check_files=files,
             attempts=attempts,
         )
 

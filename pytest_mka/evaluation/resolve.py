@@ -14,6 +14,7 @@ from pytest_mka.agents.own import AgentFunction, OwnAgent
 from pytest_mka.agents.stirrup import StirrupAgent
 from pytest_mka.common.errors import OptionError, blaming, suggest
 from pytest_mka.common.redaction import redact
+from pytest_mka.common.user_code import code_digest, file_of, source_of
 from pytest_mka.evaluation.config import Config
 from pytest_mka.grading.grader import ModelGrader
 from pytest_mka.loop.conversation import LoopLimits
@@ -24,6 +25,7 @@ from pytest_mka.models.spec import PROVIDERS, ModelSpec, Provider
 from pytest_mka.sandbox import kinds
 from pytest_mka.sandbox.base import Resources, SandboxKind
 from pytest_mka.sandbox.inventory import InventoryCache
+from pytest_mka.store.keys import CODE
 
 _ON_OUR_MODELS = ("builtin", "stirrup")
 _FROM_THE_TASK = {"reference": Reference, "flawed": Flawed}
@@ -40,7 +42,7 @@ class Resolver:
         self._meter = meter
         self.clients: list[Client] = []
         with blaming("models"):
-            self._catalog = catalog.read_definitions(config.run.models, self._provider)
+            self._catalog = catalog.read_definitions(config.run.models, self._provider_or_absent)
         self.sandboxes = self._sandboxes(private)
         self.inventory = InventoryCache(self.sandboxes)
 
@@ -64,7 +66,7 @@ class Resolver:
             )
         if spec.id == catalog.ALIASES["luna"].id and not spec.effort:
             spec = replace(spec, effort="medium")
-        return ModelGrader(self._client(spec), self.sandboxes)
+        return ModelGrader(self._client(spec), self.sandboxes, self._code(spec))
 
     def _sandboxes(self, private: Sequence[Path]) -> SandboxKind:
         config = self._config.run
@@ -96,8 +98,12 @@ class Resolver:
             client = self._client(self._model(config.model, config.base_url, config.effort, ""))
         limits, vision = LoopLimits(config.max_turns, config.timeout), not config.no_vision
         if name == "stirrup":
-            return StirrupAgent(client, self.sandboxes, limits, vision, config.web)
-        return BuiltinAgent(client, self.sandboxes, self.inventory, limits, vision, self._tools())
+            return StirrupAgent(
+                client, self.sandboxes, limits, vision, config.web, self._code(client.spec)
+            )
+        tools = self._tools()
+        code = self._code(client.spec, tools)
+        return BuiltinAgent(client, self.sandboxes, self.inventory, limits, vision, tools, code)
 
     def _function(self, name: str) -> AgentFunction:
         kind, _, line = name.partition(":")
@@ -121,7 +127,23 @@ class Resolver:
             raise OptionError(f"pytest_mka_tools: {error}") from None
         return tuple(sorted(tools, key=lambda tool: tool.name))
 
+    def _code(self, spec: ModelSpec, tools: Sequence[FunctionTool] = ()) -> dict[str, str]:
+        """The part of an identity that stands for the user's code behind a provider and tools."""
+        hooks = [each.function for each in self._hooks.pytest_mka_provider.get_hookimpls()]
+        hooks = hooks if spec.provider.connect else []
+        files = [file_of(tool.function) for tool in tools]
+        files += [own] if (own := file_of(spec.provider.connect)) else map(file_of, hooks)
+        if not (hooks or tools):
+            return {}
+        return {CODE: code_digest(filter(None, files), *map(source_of, hooks))}
+
     def _model(self, name: str, url: str | None, effort: str | None, prefix: str) -> ModelSpec:
+        defined = self._catalog.get(name)
+        if defined and not self._provider(provider := defined.provider.name):
+            hint = suggest(provider, PROVIDERS)
+            raise OptionError(
+                f"{name} needs a provider {provider!r}, and no hook gives one. {hint}"
+            )
         url_option = f"--mka-{prefix}base-url"
         return catalog.resolve(
             name, self._catalog, self._provider, base_url=url, effort=effort, url_option=url_option
@@ -132,6 +154,10 @@ class Resolver:
             return PROVIDERS[name]
         connect = self._hooks.pytest_mka_provider(name=name)
         return Provider(name, None, None, (), None, None, connect) if connect else None
+
+    def _provider_or_absent(self, name: str) -> Provider:
+        """`mka grade` has no hooks, and must not fail on a definition that it does not use."""
+        return self._provider(name) or Provider(name, None, None, (), None, None)
 
     def _client(self, spec: ModelSpec) -> Client:
         self.clients.append(Client(spec, self._meter, self._config.run.retry_for))

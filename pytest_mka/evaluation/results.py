@@ -35,6 +35,7 @@ class Selection:
     criteria: Mapping[AttemptId, Collection[str]]
     unjudged: Mapping[AttemptId, Mapping[str, Outcome]]
     """Criteria on which it reported no verdict, whatever the store holds."""
+    uncollected: Mapping[str, str]
     reused: Collection[AttemptId] = ()
 
 
@@ -64,18 +65,19 @@ class ResultsBuilder:
         self._read: dict[AttemptId, AttemptResults] = {}
 
     def whole(self) -> Results:
-        found = []
+        found: list[AttemptResults] = []
+        further: list[AttemptResults] = []
         for task, asked in self._grader.tasks.items():
             for repeat in asked.criteria:
-                each = self.attempt((task, repeat))
-                # A repeat that was given up must not keep the run incomplete for ever.
-                if repeat <= asked.repeats or not unscored_attempts(each.verdicts):
-                    found.append(each)
-        return self._tally(found, self._record.tasks, 1)
+                (found if repeat <= asked.repeats else further).append(self.attempt((task, repeat)))
+        # Repeats that were given up must not keep the run incomplete for ever.
+        if not any(unscored_attempts(each.verdicts) for each in further):
+            found += further
+        return self._tally(found, self._record.tasks, 1, self._record.uncollected)
 
     def of(self, selection: Selection) -> Results:
         found = [self.attempt(each).selected(each, selection) for each in selection.criteria]
-        return self._tally(found, selection.tasks, selection.repeats)
+        return self._tally(found, selection.tasks, selection.repeats, selection.uncollected)
 
     def attempt(self, attempt: AttemptId) -> AttemptResults:
         if attempt not in self._read:
@@ -83,7 +85,13 @@ class ResultsBuilder:
             self._read[attempt] = _attempt_results(self._run, task, repeat, self._grader)
         return self._read[attempt]
 
-    def _tally(self, found: list[AttemptResults], tasks: Collection[str], repeats: int) -> Results:
+    def _tally(
+        self,
+        found: list[AttemptResults],
+        tasks: Collection[str],
+        repeats: int,
+        uncollected: Mapping[str, str],
+    ) -> Results:
         record, grader = self._record, self._grader
         settings = {"agent": record.agent, "grader": grader.identity, "votes": grader.votes}
         results = tally(
@@ -93,8 +101,12 @@ class ResultsBuilder:
             (record.tasks[task].summary for task in tasks),
             settings if record.agent else {},
             repeats,
+            uncollected,
         )
-        about = {name: getattr(record, name) for name in ("version", "date", "commit", "shard")}
+        about = {
+            name: getattr(record, name)
+            for name in ("version", "date", "commit", "shard", "sharded")
+        }
         return results.model_copy(update=about | {"options": grader.options})
 
 
@@ -124,7 +136,8 @@ def _attempt_results(
     verdicts = []
     for criterion in task.rubric:
         outcome = stored and stored.outcome(criterion)
-        if outcome or criterion.id in ids:
+        # Rules only ever find against the work, so alone they would skew a partial score.
+        if criterion.id in ids or (outcome and outcome.judge in ("grader", "check")):
             outcome = outcome or noted.get(criterion.id, missing)
             verdicts.append(Verdict.of(task.id, repeat, criterion, outcome))
     return AttemptResults(summary, verdicts)

@@ -2,22 +2,24 @@
 
 import logging
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pluggy
 
 from pytest_mka.agents.base import Agent, Traits
+from pytest_mka.common import limits
 from pytest_mka.common.cancellation import Cancelled
 from pytest_mka.common.errors import FileError, MkaError, RunStopped
 from pytest_mka.common.folders import authors_files, refuse_placeholders, remove_folder
 from pytest_mka.common.redaction import redact
-from pytest_mka.common.text import one_line, printable, slug
+from pytest_mka.common.text import digest, one_line, printable, slug
 from pytest_mka.documents.errors import DocumentError
 from pytest_mka.evaluation.config import Config
+from pytest_mka.evaluation.renames import Orphans
 from pytest_mka.evaluation.resolve import Resolver
 from pytest_mka.evaluation.suite import AttemptRequest
 from pytest_mka.grading.judging import Judges, Judging
@@ -28,6 +30,7 @@ from pytest_mka.store.attempt import Attempt, AttemptFolder
 from pytest_mka.store.digests import DigestCache
 from pytest_mka.store.ledger import Ledger
 from pytest_mka.store.run import RunFolder
+from pytest_mka.store.verdicts import VerdictFile
 from pytest_mka.tasks.task import Task
 
 NO_AGENT = unjudged("skipped", "no agent: add --mka-model=carbon, or --mka-agent=reference")
@@ -35,6 +38,7 @@ NOT_REACHED = unjudged("unfinished", "the run ended before it")
 _NOTHING_TO_REGRADE = (
     "the store has no finished attempt, and --mka-regrade runs no agent. Leave it out to make one."
 )
+_KEEPS_DYING = "its process died twice. Look for what ends it, such as a lack of memory."
 _log = logging.getLogger(__name__)
 
 
@@ -72,8 +76,17 @@ class Run:
         self.folder = RunFolder(config.run.store, config.run.run or self._name(invocation))
         grader = resolver.grader()
         self.grader_name = slug(grader.client.spec.name) if grader else "none"
-        regrade = (self._unfinished_regrade() or invocation) if config.grader.regrade else None
-        self.judges = Judges(self.sandboxes, grader, config.grader.votes, regrade)
+        self.judges = Judges(self.sandboxes, grader, config.grader.votes)
+        self.selection_key = ""
+        self.orphans = Orphans()
+
+    def begin_regrade(self, requests: Iterable[AttemptRequest], invocation: str) -> None:
+        """If a regrade of the same selection was cut short, go on with that."""
+        self.selection_key = digest(sorted((r.id, [c.id for c in r.wanted]) for r in requests))
+        record = self.folder.record()
+        grader = record.graders.get(self.grader_name) if record else None
+        regrade = grader.regrades.get(self.selection_key, invocation) if grader else invocation
+        self.judges = replace(self.judges, regrade=regrade)
 
     @property
     def traits(self) -> Traits:
@@ -108,7 +121,24 @@ class Run:
         return keys.key_fields(task.prompt, self._input_digests(task), self.agent.identity, extra)
 
     def attempt_folder(self, task: Task, repeat: int) -> AttemptFolder:
-        return self.folder.find_attempt(task.id, repeat, self.key_fields(task, repeat))
+        return self.find_attempt(task, repeat, self.key_fields(task, repeat))
+
+    def find_attempt(self, task: Task, repeat: int, fields: Mapping[str, Any]) -> AttemptFolder:
+        """Grading needs no inputs, so they may be absent, or differ from those of ready work."""
+        any_inputs = not self.traits.paid or not (self.may_pay_agent or fields["inputs"])
+        own = self.folder.find_attempt(task.id, repeat, fields, any_inputs=any_inputs)
+        if own.is_finished or own.is_started:
+            return own
+        return self.orphans.claim((task.id, repeat), fields, any_inputs) or own
+
+    def adopt(self, task: Task, repeat: int) -> None:
+        """Before any work, bring the settings of a stored attempt and its grading up to date."""
+        assert self.agent
+        grader = self.judges.grader.identity if self.judges.grader else {}
+        self.folder.adopt(task.id, self.attempt_folder(task, repeat), self.agent.identity)
+        if keys.CODE in grader and (folder := self.attempt_folder(task, repeat)).is_finished:
+            with folder.lock():
+                VerdictFile(folder).assume_code(grader)
 
     def evaluate(self, request: AttemptRequest) -> Evaluated:
         """Attempt and grade. Whatever goes wrong becomes the outcome of the criteria."""
@@ -118,6 +148,8 @@ class Run:
             return Evaluated(NO_GRADER, self._outcomes(request, None, NO_GRADER))
         try:
             with self._failing("the agent's work could not be completed"):
+                if self.ledger.deaths(*request.id) >= limits.DEATHS:
+                    raise MkaError(_KEEPS_DYING)
                 attempt = self.attempt(request.task, request.repeat)
         except _Failure as failure:
             return Evaluated(failure.outcome, self._outcomes(request, None, failure.outcome))
@@ -127,7 +159,8 @@ class Run:
         """Reuse, resume or make the attempt."""
         assert self.agent
         fields = self.key_fields(task, repeat)
-        folder = self.folder.find_attempt(task.id, repeat, fields)
+        folder = self.find_attempt(task, repeat, fields)
+        self.ledger.note_key(task.id, repeat, folder.path.name)
         with folder.lock():
             if attempt := folder.load():
                 _log.info("reusing repeat %d of %s", repeat, redact(one_line(task.id)))
@@ -151,13 +184,20 @@ class Run:
         judging, fault = None, unjudged("error", "it was not judged")
         try:
             with self._failing("grading failed"), attempt.folder.lock():
-                judging = Judging(self.judges, request.checks, attempt)
-                if pending := judging.pending(request.wanted):
-                    with self.ledger.working_on(*request.id, "grader"):
-                        judging.judge(pending)
+                checked = Judging(self.judges, request.checks, attempt)
+                with self._working_on(request, checked.new_checks(request.wanted)):
+                    checked.run_checks(request.wanted)
+                # Only now: until the checks have run, their stored verdicts may be out of date.
+                judging = checked
+                if pending := judging.for_grader(request.wanted):
+                    with self._working_on(request, pending):
+                        judging.ask_grader(pending)
         except _Failure as failure:
             fault = failure.outcome
         return self._outcomes(request, judging, fault)
+
+    def _working_on(self, request: AttemptRequest, work: Sized) -> AbstractContextManager[None]:
+        return self.ledger.working_on(*request.id, "grader") if work else nullcontext()
 
     def _outcomes(
         self, request: AttemptRequest, judging: Judging | None, fault: Outcome
@@ -174,7 +214,7 @@ class Run:
             refuse_placeholders(inputs)
             return self.digests.of(inputs)
         except FileError:
-            if self.traits.paid:
+            if self.may_pay_agent:
                 raise
             # Grading needs no inputs.
             return {}
@@ -183,11 +223,6 @@ class Run:
         if self.agent is None:
             return "none"
         return self.agent.run_name + ("" if self.traits.reusable else f"-{invocation}")
-
-    def _unfinished_regrade(self) -> str | None:
-        record = self.folder.record()
-        grader = record and record.graders.get(self.grader_name)
-        return grader.regrade if grader else None
 
     @contextmanager
     def _failing(self, what: str) -> Iterator[None]:

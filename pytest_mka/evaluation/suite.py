@@ -1,6 +1,7 @@
 """The tasks of one invocation, and what is wanted of them."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,11 +9,21 @@ from typing import NamedTuple
 
 from pytest_mka.analysis.split import apply_splits
 from pytest_mka.common.errors import FileError, TaskError
+from pytest_mka.common.redaction import redact
+from pytest_mka.common.text import digest, one_line
 from pytest_mka.evaluation.config import RunConfig
 from pytest_mka.grading.checks import Checks, Rewrite, load_checks
-from pytest_mka.records.results import AttemptId, Shard
+from pytest_mka.records.results import AttemptId, Shard, Sharded
+from pytest_mka.records.spend import Record
+from pytest_mka.tasks.finder import find_task_files
+from pytest_mka.tasks.layout import PUBLIC_RUBRIC_FILE, PUBLIC_TASK_FILE, TASK_FILES
 from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Criterion, Task
+
+
+class Share(Record):
+    shard: Shard
+    whole: Sharded
 
 
 class ItemRef(NamedTuple):
@@ -72,6 +83,10 @@ class Suite:
         self.tasks: dict[str, Checks] = {}
         """By their id."""
         self.stale_splits: list[str] = []
+        self.roots: set[Path] = set()
+        """The folders that were searched for tasks."""
+        self.uncollected: dict[Path, str] = {}
+        """Files and folders with tasks that could not be loaded, and why."""
 
     def load(self, file: Path) -> Checks:
         if file not in self._by_file:
@@ -90,6 +105,14 @@ class Suite:
         task, splits = read_task(file, needs_inputs=self._needs_inputs), self._config.splits
         return apply_splits(task, splits) if splits else (task, [])
 
+    def note_uncollected(self, path: Path, why: str) -> None:
+        """Something could not be collected. It matters if it is a task, or holds some."""
+        with suppress(TaskError):
+            if path.name in (*TASK_FILES, PUBLIC_TASK_FILE, PUBLIC_RUBRIC_FILE) or (
+                path.is_dir() and find_task_files(path)
+            ):
+                self.uncollected[path] = redact(one_line(why))
+
     def requests(self, refs: Iterable[ItemRef]) -> Iterator[AttemptRequest]:
         """In the order in which the attempts are first named."""
         is_skipped: dict[AttemptId, dict[str | None, bool]] = {}
@@ -102,11 +125,28 @@ class Suite:
             skipped = {criterion.id for criterion in criteria if found[criterion.id]}
             yield AttemptRequest(checks, repeat, criteria, skipped, found.get(None) is False)
 
-    def shard(self, selected: Iterable[str]) -> Shard | None:
+    def shard(self, refs: Sequence[ItemRef], selected_by: str) -> Share | None:
+        """This invocation's share of all that was selected."""
         if self._config.shard is None:
             return None
         number, of = self._config.shard
-        return Shard(number=number, of=of, suite=tuple(sorted(set(selected))))
+        requests = sorted(self.requests(refs), key=lambda request: request.id)
+        terms = [
+            (
+                r.id,
+                r.task.prompt,
+                sorted((c.id, c.digest, c.weight, c.split or "") for c in r.criteria),
+            )
+            for r in requests
+        ]
+        whole = Sharded(
+            criteria=sum(len(request.criteria) for request in requests),
+            repeats=self._config.repeat,
+            digest=digest(terms),
+            selected_by=selected_by,
+        )
+        suite = tuple(sorted({request.task.id for request in requests}))
+        return Share(shard=Shard(number=number, of=of, suite=suite), whole=whole)
 
     def _admit(self, task: Task) -> None:
         file, store = task.file, self._config.store

@@ -1,8 +1,8 @@
 """Read the values of options, as people type them."""
 
 import math
+import os
 import re
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pytest_mka.common.errors import OptionError
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _BYTES = {"k": 1024, "m": 1024**2, "g": 1024**3, "t": 1024**4}
+_LONGEST_NAME = 255
 _FLAGS = dict.fromkeys(("y", "yes", "t", "true", "on", "1"), True)
 _FLAGS |= dict.fromkeys(("n", "no", "f", "false", "off", "0"), False)
 
@@ -24,13 +25,22 @@ def as_typed(value: object) -> str:
     return typed
 
 
+def as_path(value: object, base: Path) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise OptionError(f"{value!r:.80} is not a path.")
+    path = Path(os.path.normpath(base / os.path.expanduser(as_typed(os.fspath(value)))))  # noqa: PTH111
+    if "\0" in str(path) or any(len(os.fsencode(part)) > _LONGEST_NAME for part in path.parts):
+        raise OptionError(f"{os.fspath(value)!r:.80} is not a path.")
+    return path
+
+
 def as_words(value: object) -> list[str]:
     """The values of a repeatable option. Those of a mapping are KEY=VALUE."""
     if isinstance(value, Mapping):
         return [f"{key}={each}" for key, each in value.items()]
     if isinstance(value, list | tuple):
         return [str(each) for each in value]
-    return shlex.split(as_typed(value)) if value != "" else []
+    return as_typed(value).replace("'", " ").replace('"', " ").split() if value != "" else []
 
 
 def as_lines(value: object) -> tuple[str, ...]:

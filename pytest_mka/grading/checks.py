@@ -7,20 +7,17 @@ import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from pytest_mka.common.cancellation import Cancelled
-from pytest_mka.common.errors import FileError, MkaError, suggest
+from pytest_mka.common.errors import FileError, MkaError, RunStopped, suggest
 from pytest_mka.common.text import digest, one_line
-from pytest_mka.documents.errors import DocumentError, RendererError
+from pytest_mka.documents.errors import BeyondRenderer, RendererError
 from pytest_mka.grading.check_sources import check_sources_digest
-from pytest_mka.grading.submission import Submission, SubmittedFile
+from pytest_mka.grading.submission import Submission
 from pytest_mka.records.results import Outcome, unjudged
-from pytest_mka.sandbox import document_calls
-from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.tasks.task import Task
 
 Rewrite = Callable[[ast.Module, bytes, str], None]
@@ -36,7 +33,11 @@ class Checks:
     @cached_property
     def sources(self) -> str | None:
         """The key of the user's files that they may use."""
-        return check_sources_digest(self.task)
+        return check_sources_digest(self.task, with_imports=True)
+
+    @cached_property
+    def own_files(self) -> str | None:
+        return check_sources_digest(self.task, with_imports=False)
 
     def run(self, name: str, submission: Submission) -> Outcome:
         try:
@@ -44,9 +45,9 @@ class Checks:
         except AssertionError as failure:
             # After a message, pytest's account of the comparison is only noise.
             message = str(failure).partition("\nassert ")[0]
-            reason = one_line(message, 1000) or f"an assertion in {name} failed"
+            reason = one_line(message, 1000) or unexplained(name)
             return Outcome(met=False, reason=reason, judge="check")
-        except (KeyboardInterrupt, Cancelled):
+        except (KeyboardInterrupt, Cancelled, RunStopped, BeyondRenderer):
             raise
         except (RendererError, MkaError) as fault:
             return unjudged("error", f"the check {name} could not read the work: {fault}")
@@ -56,6 +57,11 @@ class Checks:
             problem = f"{name} returned {returned!r:.50}. Use `assert`, and return nothing."
             return unjudged("error", f"{self.task.checks_file}: {problem}")
         return Outcome(met=True, reason=f"the check {name} passed", judge="check")
+
+
+def unexplained(check: str) -> str:
+    """All that can be said of a bare `assert` without pytest."""
+    return f"an assertion in {check} failed"
 
 
 def load_checks(task: Task, rewrite: Rewrite | None = None) -> Checks:
@@ -74,25 +80,6 @@ def load_checks(task: Task, rewrite: Rewrite | None = None) -> Checks:
             raise FileError(criterion.file or task.file, problem, criterion.place)
         _require_plain_function(task.checks_file, name, defined[name])
     return Checks(task, defined)
-
-
-def open_submission(sandbox: Sandbox, answer: str) -> Submission:
-    # Dozens of checks may ask about the same corrupt file.
-    @cache
-    def read(name: str, what: str) -> Any:
-        try:
-            return document_calls.ask(sandbox, "facts", "--", f"submission/{name}", what)
-        except DocumentError as error:
-            return error
-
-    def facts(name: str, what: str) -> Any:
-        if isinstance(found := read(name, what), DocumentError):
-            raise found if isinstance(found, RendererError) else AssertionError(str(found))
-        return found
-
-    folder = sandbox.room.workspace / "submission"
-    names = sandbox.room.read_only["submission"]
-    return Submission(answer, tuple(SubmittedFile(name, folder / name, facts) for name in names))
 
 
 def _import(path: Path, rewrite: Rewrite | None) -> ModuleType:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil
 from pathlib import Path
@@ -12,6 +12,7 @@ from pytest_mka.common import limits, text
 from pytest_mka.common.errors import RunStopped
 from pytest_mka.documents.errors import RendererError
 from pytest_mka.grading.record import RECORD_VERDICTS, Recorder
+from pytest_mka.grading.room import judges_sandbox
 from pytest_mka.grading.tampering import tampering_flags
 from pytest_mka.loop import prompts
 from pytest_mka.loop.conversation import Conversation, LoopLimits
@@ -22,7 +23,7 @@ from pytest_mka.models.client import Client
 from pytest_mka.models.errors import ModelError, Outage
 from pytest_mka.models.messages import ToolResult
 from pytest_mka.sandbox import document_calls
-from pytest_mka.sandbox.base import Sandbox, SandboxFolders, SandboxKind
+from pytest_mka.sandbox.base import Sandbox, SandboxKind
 from pytest_mka.store.attempt import Attempt
 from pytest_mka.store.keys import VERSION, Identity, grading_folder_name
 from pytest_mka.store.transcript import Transcript
@@ -34,6 +35,10 @@ _CASE = Path(__file__).with_name("case.md.j2")
 _LIMITS = LoopLimits(limits.GRADER_TURNS, limits.GRADER_SECONDS)
 _ANSWER_SHOWN = 100_000
 _FILES_LISTED = 100
+_HANDED_OVER = (
+    "Our automatic check could not decide this ({}). That is a limit of our tools, and no fault of "
+    "the work. Judge it from the file's formulas and structure, with code where that helps."
+)
 _GAVE_UP = {
     "finished": "kept recording invalid verdicts",
     "refused": "refused",
@@ -51,30 +56,21 @@ class Case:
     attempt: Attempt
     verdict_file: VerdictFile
     grading: Grading
-
-
-def judges_room(folder: Path, attempt: Attempt) -> SandboxFolders:
-    """The submission and the answer, and never the inputs."""
-    answer = {"answer.txt": attempt.folder.path / "answer.md"}
-    return SandboxFolders(
-        folder,
-        read_only={"submission": attempt.files, "answer": answer},
-        cache=attempt.folder.conversions,
-        offers_mka=True,
-        may_stay_unused=True,
-    )
+    unreadable: Mapping[str, str]
+    """For criteria that come from a check, why it could not decide."""
 
 
 @dataclass(frozen=True)
 class ModelGrader:
     client: Client
     sandboxes: SandboxKind
+    code: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def identity(self) -> Identity:
         tools = [vars(tool) for tool in (SHELL, VIEW_IMAGE, RECORD_VERDICTS)]
         instructions = text.digest(prompts.source(_SYSTEM), prompts.source(_CASE), tools)
-        return {"model": self.client.spec.identity, VERSION: instructions}
+        return {"model": self.client.spec.identity, VERSION: instructions, **self.code}
 
     def grade(self, case: Case, wanted: Mapping[str, Criterion]) -> dict[str, str]:
         """Get a vote into the file for each key. Returns why not, for those left without."""
@@ -96,10 +92,9 @@ class ModelGrader:
         return gave_up
 
     def _converse(self, case: Case, folder: GradingFolder) -> dict[str, str]:
-        room = judges_room(folder.path / "room", case.attempt)
         transcript = folder.transcript()
         try:
-            with self.sandboxes.open(room) as sandbox:
+            with judges_sandbox(self.sandboxes, case.attempt) as sandbox:
                 job = _Job(case, folder.keys, sandbox, transcript)
                 ending = Conversation(self.client, transcript, job, _LIMITS).run()
         except (Outage, RunStopped):
@@ -107,11 +102,9 @@ class ModelGrader:
         except ModelError:
             # The provider would reject this history again, so the next run starts a new one.
             folder.close()
-            room.clear()
             raise
         job.recorder.let_questioned_stand()
         folder.close()
-        room.clear()
         said = next((reply.text for reply in reversed(transcript.replies) if reply.text), "")
         why = f"the grader gave no verdict, and {_GAVE_UP[ending]}. Run again to retry."
         why += f" It last said: {text.one_line(said, 300)}" if said else ""
@@ -156,21 +149,20 @@ class _Job:
             answer=attempt.answer if len(attempt.answer) <= _ANSWER_SHOWN else None,
             files=[_file_line(file) for file in files[:_FILES_LISTED]],
             more_files=max(0, len(files) - _FILES_LISTED),
-            criteria=[_criterion_line(criterion) for criterion in self._criteria],
+            criteria=[
+                _criterion_line(criterion, self._case.unreadable.get(criterion.id))
+                for criterion in self._criteria
+            ],
         )
         return prompts.render(_SYSTEM, workspace=self._sandbox.workspace), case
 
     def is_done(self) -> bool:
-        missing, replies = self.recorder.missing, self._transcript.replies
-        stands_by_them = bool(replies) and not replies[-1].calls and replies[-1].ending == "done"
-        if stands_by_them and self.recorder.questioned.keys() >= set(missing):
-            return True
         tries = sum(result.tool == RECORD_VERDICTS.name for result in self._transcript.results)
         fruitless = tries - sum(self._transcript.data("progress"))
-        return not missing or fruitless >= limits.GRADER_REJECTIONS
+        return self.recorder.has_last_word or fruitless >= limits.GRADER_REJECTIONS
 
     def nudge(self) -> str:
-        return f"Only `record_verdicts` counts. {self.recorder.reminder()}"
+        return self.recorder.nudge()
 
     def _watched(self, tool: Tool[Any]) -> Tool[Any]:
         """If `mka inspect` breaks, the grader must not go on to judge what it could not see."""
@@ -192,7 +184,7 @@ def _file_line(file: Mapping[str, Any]) -> str:
     return _line({"path": f"submission/{file['path']}", **facts, "hidden_passages": hidden})
 
 
-def _criterion_line(criterion: Criterion) -> str:
+def _criterion_line(criterion: Criterion, unreadable: str | None) -> str:
     """Neither weight nor split: they could only sway the verdict."""
     return _line(
         {
@@ -201,6 +193,7 @@ def _criterion_line(criterion: Criterion) -> str:
             "reference": criterion.reference,
             "target": criterion.target or None,
             "penalty": criterion.is_penalty or None,
+            "note": unreadable and _HANDED_OVER.format(unreadable),
         }
     )
 

@@ -1,6 +1,7 @@
 """The `record_verdicts` tool: the only way that a model's verdict counts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
 from typing import Annotated, Any
 
 from pydantic import BaseModel, StrictBool, StringConstraints, ValidationError, field_validator
@@ -9,11 +10,11 @@ from pytest_mka.common.errors import suggest
 from pytest_mka.common.text import one_line
 from pytest_mka.grading.evidence import check_quotes
 from pytest_mka.loop.tool import Tool, object_schema
-from pytest_mka.models.messages import ToolResult, ToolSchema
+from pytest_mka.models.messages import Prompt, Reply, ToolResult, ToolSchema
 from pytest_mka.records.results import Evidence
 from pytest_mka.sandbox.base import Sandbox
 from pytest_mka.store.files import explain
-from pytest_mka.store.transcript import Transcript
+from pytest_mka.store.transcript import Entry, Transcript
 from pytest_mka.store.verdicts import VerdictFile, Vote
 
 _TEXT = {"type": "string"}
@@ -38,6 +39,10 @@ RECORD_VERDICTS = ToolSchema(
     ),
 )
 QUOTE_NOT_FOUND = "the quoted evidence is not in the submission"
+_LAST_CHANCE = (
+    "You wrote something after recording verdicts, and words do not count. If you changed your "
+    "mind on any, record it again now. If not, reply: they stand."
+)
 
 
 class _Arguments(BaseModel):
@@ -83,37 +88,103 @@ class Recorder:
 
     @property
     def questioned(self) -> dict[str, Vote]:
-        """Verdicts that were held back once, because their quote was not found."""
-        rounds = self._transcript.data("questioned")
-        return {held["criterion"]: Vote(**held) for votes in rounds for held in votes}
+        """Verdicts that were held back once. They stand unless they are recorded again."""
+        notes = (result.data or {} for result in self._transcript.results)
+        held = (
+            v for note in notes for v in (*note.get("questioned", ()), *note.get("doubted", ()))
+        )
+        return {vote["criterion"]: Vote(**vote) for vote in held}
+
+    @property
+    def has_last_word(self) -> bool:
+        """Whether every criterion has a verdict, and the grader was free to change it."""
+        reply, results = _last_turn(self._transcript.entries)
+        if reply is None or reply.ending == "refused":
+            return False
+        if any(call.name == RECORD_VERDICTS.name for call in reply.calls[len(results) :]):
+            return False
+        if not (missing := set(self.missing)):
+            return True
+        if not missing <= self.questioned.keys() or not self._was_asked_again(before=reply):
+            return False
+        records = [result for result in results if result.tool == RECORD_VERDICTS.name]
+        if not reply.calls:
+            return reply.ending == "done"
+        return bool(records) and not any(
+            r.is_error or (r.data or {}).get("questioned") for r in records
+        )
 
     def let_questioned_stand(self) -> None:
         missing = self.missing
         self._verdicts.add({self._keys[n]: b for n, b in self.questioned.items() if n in missing})
+
+    def nudge(self) -> str:
+        if set(self.missing) <= self.questioned.keys():
+            return _LAST_CHANCE
+        return f"Only `record_verdicts` counts. {self._reminder()}"
 
     def _record(self, arguments: _Arguments) -> ToolResult:
         missing_before = len(self.missing)
         verdicts, notes = self._validated(arguments.verdicts)
         evidence = check_quotes(self._sandbox, [verdict.evidence for verdict in verdicts])
         votes = [_vote(*pair, self._version) for pair in zip(verdicts, evidence, strict=True)]
-        held = [b for b in votes if b.flags and b.criterion not in self.questioned]
-        self._verdicts.add(
-            {self._keys[vote.criterion]: vote for vote in votes if vote not in held},
-            _reported(arguments.tampering),
-        )
+        held = [vote for vote in votes if vote.flags and vote.criterion not in self._was_questioned]
         notes.insert(0, f"Recorded {len(votes) - len(held)}.")
         notes += [_question(vote) for vote in held]
-        notes.append(self.reminder() if self.missing else "Every criterion has a verdict.")
+        names = [vote.criterion for vote in votes]
+        is_complete = not held and set(self.missing) <= set(names)
+        # They leave the file until the grader has answered, so that no break can make them final.
+        doubted = self._doubted(names) if is_complete else []
+        self._verdicts.add(
+            {self._keys[vote.criterion]: vote for vote in votes},
+            _reported(arguments.tampering),
+            withdraw=[self._keys[vote.criterion] for vote in (*held, *doubted)],
+        )
+        complete = self._reminder() if self.missing else "Every criterion has a verdict."
         return ToolResult(
-            text="\n".join(notes),
+            text="\n".join([*notes, _LAST_CHANCE if doubted else complete]),
             is_error=len(verdicts) < len(arguments.verdicts),
             data={
+                "recorded": names,
                 "questioned": [vote.model_dump() for vote in held],
-                "progress": bool(held) or len(self.missing) < missing_before,
+                "doubted": [vote.model_dump() for vote in doubted],
+                "progress": bool(held or doubted) or len(self.missing) < missing_before,
             },
         )
 
-    def reminder(self) -> str:
+    @property
+    def _was_questioned(self) -> set[str]:
+        return {
+            held["criterion"] for votes in self._transcript.data("questioned") for held in votes
+        }
+
+    def _doubted(self, now_recorded: Collection[str]) -> list[Vote]:
+        """Verdicts after which the grader wrote words, which may have taken them back."""
+        if self._was_asked_again():
+            return []
+        recorded, doubted = set[str](), set[str]()
+        for entry in self._transcript.entries:
+            if isinstance(entry, Reply) and entry.text.strip():
+                doubted |= recorded
+            elif isinstance(entry, ToolResult):
+                names = (entry.data or {}).get("recorded", ())
+                recorded, doubted = recorded.union(names), doubted.difference(names)
+        votes = {name: self._verdicts.votes.get(self._keys[name]) for name in sorted(doubted)}
+        return [
+            vote.model_copy(update={"criterion": name})
+            for name, vote in votes.items()
+            if vote and name not in now_recorded
+        ]
+
+    def _was_asked_again(self, before: Reply | None = None) -> bool:
+        entries = takewhile(lambda entry: entry is not before, self._transcript.entries)
+        ours = (e for e in entries if isinstance(e, Prompt | ToolResult))
+        return any(
+            (e.data or {}).get("doubted") if isinstance(e, ToolResult) else e.text == _LAST_CHANCE
+            for e in ours
+        )
+
+    def _reminder(self) -> str:
         return f"Still without a verdict: {', '.join(map(repr, self.missing))}."
 
     def _validated(self, given: list[Any]) -> tuple[list[_Verdict], list[str]]:
@@ -132,6 +203,16 @@ class Recorder:
         both = {v.id for v in verdicts if v.met} & {v.id for v in verdicts if not v.met}
         problems += [f"{name!r} is both met and not met. Decide." for name in sorted(both)]
         return [verdict for verdict in verdicts if verdict.id not in both], problems
+
+
+def _last_turn(entries: Sequence[Entry]) -> tuple[Reply | None, list[ToolResult]]:
+    results: list[ToolResult] = []
+    for entry in reversed(entries):
+        if isinstance(entry, Reply):
+            return entry, results[::-1]
+        if isinstance(entry, ToolResult):
+            results.append(entry)
+    return None, []
 
 
 def _vote(verdict: _Verdict, evidence: tuple[Evidence, ...], version: str) -> Vote:

@@ -12,6 +12,7 @@ from pytest_mka.store.verdicts import Grading, VerdictFile, Vote
 from pytest_mka.tasks.task import Criterion
 
 NO_GRADER = unjudged("skipped", "it has no check, and --mka-grader=none")
+HANDED_OVER = "our renderer could not read the work for its check, so the grader judged it"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Question:
 
 
 class StoredVerdicts:
-    """Under a `regrade`, only the votes that were given in it count."""
+    """Under a `regrade`, only the votes that were given in it, or in a later one, count."""
 
     def __init__(
         self,
@@ -48,7 +49,7 @@ class StoredVerdicts:
     def refresh(self) -> None:
         """After a grading has been added to the file."""
         found = self.file.gradings_by(self._grader) if self._grader else []
-        self.gradings = [each for each in found if self._regrade in (None, each.regrade)]
+        self.gradings = [each for each in found if (each.regrade or "") >= (self._regrade or "")]
 
     def outcome(self, criterion: Criterion) -> Outcome | None:
         if by_rule := self.by_rule(criterion):
@@ -56,7 +57,10 @@ class StoredVerdicts:
         votes = self.votes(criterion)
         if not all(votes):
             return None
-        return votes[0] if len(votes) == 1 else _majority(list(filter(None, votes)))
+        outcome = votes[0] if len(votes) == 1 else _majority(list(filter(None, votes)))
+        if outcome and self.why_handed_over(criterion):
+            return outcome.model_copy(update={"flags": (*outcome.flags, HANDED_OVER)})
+        return outcome
 
     def by_rule(self, criterion: Criterion) -> Outcome | None:
         if not (criterion.check or self._grader):
@@ -65,15 +69,24 @@ class StoredVerdicts:
 
     def votes(self, criterion: Criterion) -> list[Vote | None]:
         """Each that the verdict needs, or None where it is missing."""
-        if criterion.check:
-            return [self.file.votes.get(self.check_key(criterion))]
+        if criterion.check and not self.why_handed_over(criterion):
+            return [self.check_vote(criterion)]
         return [self._latest(criterion, number) for number in range(1, self._votes + 1)]
+
+    def why_handed_over(self, criterion: Criterion) -> str | None:
+        """Why the grader judges it in place of its check, if so."""
+        vote = self.check_vote(criterion) if criterion.check and self._grader else None
+        return vote.unreadable if vote else None
+
+    def check_vote(self, criterion: Criterion) -> Vote | None:
+        return self.file.votes.get(self.check_key(criterion))
 
     def check_key(self, criterion: Criterion) -> str:
         return self._key(criterion, (criterion.check or "", self._question.check_sources), 1)
 
     def vote_key(self, criterion: Criterion, grading: Grading, number: int) -> str:
-        return self._key(criterion, grading.key, number)
+        judge = f"{grading.key} for {criterion.check}" if criterion.check else grading.key
+        return self._key(criterion, judge, number)
 
     def _latest(self, criterion: Criterion, number: int) -> Vote | None:
         for grading in self.gradings:

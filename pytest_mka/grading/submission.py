@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
-from pytest_mka.documents.errors import RendererError
+from pytest_mka.documents.errors import BeyondRenderer
 
 CellValue = float | str | bool | None
 
@@ -26,7 +26,7 @@ class Cell:
     def value(self) -> CellValue:
         """Recalculated. Dates are ISO text, and errors are text such as `#DIV/0!`."""
         if not self._is_known:
-            raise RendererError(f"LibreOffice cannot calculate {self.address}: {self.formula}")
+            raise BeyondRenderer(f"LibreOffice cannot calculate {self.address}: {self.formula}")
         return self._value
 
     @property
@@ -40,13 +40,22 @@ class Cell:
         return f"<cell {self.address}>"
 
 
+class Reader(Protocol):
+    def facts(self, name: str, what: str) -> Any: ...
+    def content(self, name: str) -> bytes: ...
+    def copy(self, name: str) -> Path: ...
+
+
 class SubmittedFile:
-    def __init__(self, name: str, path: Path, facts: Callable[[str, str], Any]) -> None:
+    def __init__(self, name: str, reader: Reader) -> None:
         self.name = name
         """Relative to output/."""
-        self.path = path
+        self._reader = reader
+
+    @property
+    def path(self) -> Path:
         """A copy on this machine. Its content is untrusted."""
-        self._facts = facts
+        return self._reader.copy(self.name)
 
     def __repr__(self) -> str:
         return f"<file {self.name!r}>"
@@ -54,19 +63,19 @@ class SubmittedFile:
     @property
     def text(self) -> str:
         """All its words: exact for a text file, by OCR for a scan."""
-        return str(self._facts(self.name, "text")["text"])
+        return str(self._reader.facts(self.name, "text")["text"])
 
     @property
     def page_count(self) -> int:
         """Pages, slides or frames, as rendered."""
-        if (pages := self._facts(self.name, "pages")["pages"]) is None:
-            raise RendererError(f"{self.name} is too large for us to print")
+        if (pages := self._reader.facts(self.name, "pages")["pages"]) is None:
+            raise BeyondRenderer(f"{self.name} is too large for us to print")
         return int(pages)
 
     def json(self, *keys: str | int) -> Any:
         """The parsed file, or the value that these keys and indexes lead to."""
         try:
-            value = json.loads(self.path.read_bytes())
+            value = json.loads(self._reader.content(self.name))
         except (ValueError, RecursionError) as error:
             raise AssertionError(f"{self.name} is not valid JSON: {error}") from None
         for key in keys:
@@ -107,7 +116,7 @@ class SubmittedFile:
 
     @property
     def _sheets(self) -> Mapping[str, Mapping[str, Any]]:
-        return cast(Mapping[str, Any], self._facts(self.name, "cells")["sheets"])
+        return cast(Mapping[str, Any], self._reader.facts(self.name, "cells")["sheets"])
 
 
 @dataclass(frozen=True)

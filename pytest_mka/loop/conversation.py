@@ -1,13 +1,12 @@
 """The loop. All its state is its transcript, so a new process carries on where another stopped."""
 
-import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal, Protocol
 
-from pytest_mka.common import limits
+from pytest_mka.common import clock, limits
 from pytest_mka.common.errors import suggest
 from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.loop.window import Window
@@ -23,7 +22,6 @@ from pytest_mka.models.messages import (
     parse_arguments,
 )
 from pytest_mka.records.spend import Tokens
-from pytest_mka.sandbox import renders
 from pytest_mka.store import format_1
 from pytest_mka.store.transcript import Aside, Restart, Start, Transcript
 
@@ -166,10 +164,10 @@ class Conversation:
         for call in reply.calls[answered:]:
             if self._job.is_done():
                 return
-            started = _time_at_work()
+            started = clock.now()
             result = self._call(call, reply)
             text = self._window.clip(f"{_RUN_AGAIN}\n{result.text}" if interrupted else result.text)
-            seconds = _time_at_work() - started
+            seconds = clock.now() - started
             update = {"call_id": call.id, "tool": call.name, "text": text, "seconds": seconds}
             self._transcript.append(result.model_copy(update=update))
             interrupted = False
@@ -182,7 +180,3 @@ class Conversation:
         if (arguments := parse_arguments(call.arguments)) is None:
             return mistake("The arguments are not a valid JSON object. Call the tool again.")
         return self._tools[call.name].call(arguments)
-
-
-def _time_at_work() -> float:
-    return time.monotonic() - renders.waited()

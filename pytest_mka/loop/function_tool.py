@@ -9,9 +9,12 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
-from pytest_mka.common.errors import OptionError
+from pytest_mka.common.awaiting import awaited
+from pytest_mka.common.cancellation import end_if_interrupted
+from pytest_mka.common.errors import MkaError, OptionError
+from pytest_mka.common.redaction import redact
 from pytest_mka.common.text import digest
-from pytest_mka.loop.tool import Tool
+from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.models.messages import ToolResult, ToolSchema
 
 _WORKSPACE = "workspace"
@@ -19,7 +22,7 @@ _WORKSPACE = "workspace"
 
 @dataclass(frozen=True)
 class FunctionTool:
-    function: Callable[..., str]
+    function: Callable[..., object]
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or not inspect.getdoc(self.function):
@@ -31,7 +34,7 @@ class FunctionTool:
 
     @property
     def digest(self) -> str:
-        """Of its source. We cannot see changes in what it calls."""
+        """Of its own source."""
         with suppress(OSError, TypeError):
             return digest(inspect.getsource(self.function))
         return digest(self.function.__doc__)
@@ -48,7 +51,16 @@ class FunctionTool:
         ours = {_WORKSPACE: workspace} if _WORKSPACE in parameters else {}
 
         def run(given: BaseModel) -> ToolResult:
-            return ToolResult(text=str(self.function(**dict(given), **ours)) or "[no output]")
+            try:
+                returned = awaited(self.function(**dict(given), **ours))
+            except MkaError:
+                raise
+            except (Exception, SystemExit) as error:
+                # An error would come again at this turn on every rerun.
+                return mistake(redact(f"{self.name} failed: {type(error).__name__}: {error}"))
+            finally:
+                end_if_interrupted()
+            return ToolResult(text=str(returned) or "[no output]")
 
         about = inspect.getdoc(self.function) or ""
         return Tool(ToolSchema(self.name, about, arguments.model_json_schema()), arguments, run)

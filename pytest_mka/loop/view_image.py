@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pytest_mka.documents.errors import BadRequest, RendererError, Unreadable
+from pytest_mka.documents.errors import BadRequest, BeyondRenderer, RendererError, Unreadable
 from pytest_mka.loop.tool import Tool, mistake, object_schema
 from pytest_mka.models.messages import ToolResult, ToolSchema
 from pytest_mka.sandbox import document_calls
@@ -43,7 +43,7 @@ class _Arguments(BaseModel):
 def view_image(
     sandbox: Sandbox, transcript: Transcript, must_render: Callable[[Path], bool]
 ) -> Tool[_Arguments]:
-    """If our renderer fails on a file that it `must_render`, the work ends in an error."""
+    """If our renderer breaks on a file that it `must_render`, the work ends in an error."""
 
     def run(arguments: _Arguments) -> ToolResult:
         found = locate(sandbox, arguments.path)
@@ -51,8 +51,8 @@ def view_image(
         if arguments.crop:
             options.append("--crop=" + ",".join(map(str, arguments.crop[:5])))
         try:
-            facts, picture = document_calls.view(sandbox, [*options, "--", arguments.path])
-        except (BadRequest, Unreadable) as error:
+            facts, picture = document_calls.view(sandbox, arguments.path, options)
+        except (BadRequest, Unreadable, BeyondRenderer) as error:
             return mistake(str(error))
         except RendererError as error:
             if must_render(found):

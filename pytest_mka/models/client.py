@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from pytest_mka.common import text
+from pytest_mka.common import clock, text
 from pytest_mka.models.errors import ModelError, Outage, TransientError
 from pytest_mka.models.messages import Model, Reply, Request, parse_arguments
 from pytest_mka.models.prices import price
@@ -72,7 +72,7 @@ class Client:
         with self._connecting:
             model = self._model = self._model or _connect(self.spec)
         self._note(f"request of {text.count(len(request.messages), 'message')}")
-        started = time.monotonic()
+        started = clock.now()
         try:
             reply = model.reply(request)
         except json.JSONDecodeError as error:
@@ -82,7 +82,7 @@ class Client:
         cost = price(self.spec, reply.tokens)
         self._meter.charge(cost, _action(reply))
         self._note(f"reply with tokens ({reply.tokens}) and dollars ({cost})")
-        return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
+        return reply.model_copy(update={"cost_usd": cost, "seconds": clock.now() - started})
 
     def _note(self, event: str) -> None:
         if _log.isEnabledFor(logging.INFO):

@@ -8,11 +8,14 @@ import pytest
 
 from pytest_mka import hookspecs
 from pytest_mka.plugin import options
+from pytest_mka.plugin.paths import pytest_ignore_collect, pytest_load_initial_conftests
 from pytest_mka.tasks import layout
 
 if TYPE_CHECKING:
     from pytest_mka.grading.submission import Submission
     from pytest_mka.plugin.state import State
+
+__all__ = ["pytest_ignore_collect", "pytest_load_initial_conftests"]
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -21,18 +24,6 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     options.declare(parser)
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
-    """pytest imports the conftest.py beside each path that it is given, as by `task/*`."""
-    paths = early_config.known_args_namespace.file_or_dir
-    data = [path for path in paths if _is_data(early_config, path)]
-    if data and len(data) == len(paths):
-        raise pytest.UsageError(f"{data[0]} is a task's data or a store. Name the task's folder.")
-    for path in data:
-        paths.remove(path)
-        args.remove(path)
 
 
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
@@ -50,11 +41,6 @@ def pytest_configure(config: pytest.Config) -> None:
     is_given = options.given(config.getoption) or options.given(config.getini)
     if is_given and not config.getoption("help"):
         _activate(config)
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_ignore_collect(collection_path: Path) -> bool | None:
-    return layout.holds_data(collection_path) or None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -75,23 +61,16 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 @pytest.fixture(scope="module")
-def mka_submission(
-    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
-) -> Iterator["Submission"]:
+def mka_submission(request: pytest.FixtureRequest) -> Iterator["Submission"]:
     """What the agent handed in for the task in this folder: the attempt that its rubric judges."""
     from pytest_mka.plugin import own_tests
 
-    yield from own_tests.submission(request, tmp_path_factory.mktemp("mka"))
+    yield from own_tests.submission(request)
 
 
 def main(arguments: list[str]) -> int:
     """For commands that promise the conftest's hooks and pytest's options."""
     return int(pytest.main(arguments))
-
-
-def _is_data(config: pytest.Config, argument: str) -> bool:
-    path = config.invocation_params.dir / argument.partition("::")[0]
-    return any(map(layout.holds_data, (path, *path.parents)))
 
 
 def _activate(config: pytest.Config) -> "State":

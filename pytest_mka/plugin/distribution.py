@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_mka.common.errors import MkaError
+from pytest_mka.common.signals import interrupt_on_sigterm
 from pytest_mka.evaluation import workers
 from pytest_mka.evaluation.preflight import refuse
-from pytest_mka.evaluation.suite import ItemRef
+from pytest_mka.evaluation.suite import ItemRef, Share
 from pytest_mka.plugin.reporter import Reporter
 from pytest_mka.plugin.state import INVOCATION, State
-from pytest_mka.records.results import Shard
 from pytest_mka.sandbox import renders
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Worker:
     def __init__(self, state: State) -> None:
         self._state, self._evaluation = state, state.evaluation
         self._input = vars(state.config)["workerinput"]
+        state.config.add_cleanup(interrupt_on_sigterm())
         renders.share_cores(self._input["workercount"])
 
     @pytest.hookimpl(wrapper=True)
@@ -39,10 +40,10 @@ class Worker:
         self._evaluation.pool.stop(wait=True)
 
     def selection(self) -> tuple[object, ...]:
-        shard = self._evaluation.shard
+        share = self._evaluation.share
         refs = {nodeid: tuple(ref) for nodeid, ref in self._state.refs.items()}
         loaded = workers.loaded_tasks(self._evaluation, self._state.config.rootpath)
-        return loaded, refs, shard and shard.model_dump()
+        return loaded, refs, share and share.model_dump()
 
     def problems(self, is_remote: bool) -> list[str]:
         return workers.problems(self._evaluation, is_remote=is_remote)
@@ -94,14 +95,19 @@ class Controller:
         """After -x, xdist lets workers finish what they hold, which may be many attempts each."""
         self._failures += report.failed
         is_over = 0 < (self._state.config.getoption("maxfail") or 0) <= self._failures
-        while is_over and self._nodes:
+        if is_over:
+            self.pytest_cancel_workers()
+
+    @pytest.hookimpl(specname="pytest_keyboard_interrupt", tryfirst=True)
+    def pytest_cancel_workers(self) -> None:
+        while self._nodes:
             _ask(self._nodes.pop(), "cancel")
 
-    def _inform(self, loaded: Any, refs: dict[str, Any], shard: dict[str, Any] | None) -> None:
+    def _inform(self, loaded: Any, refs: dict[str, Any], share: dict[str, Any] | None) -> None:
         self._is_informed = True
         workers.load_tasks(self._evaluation, self._state.config.rootpath, loaded)
         picked = {nodeid: ItemRef(*ref) for nodeid, ref in refs.items()}
-        self._state.select(picked, Shard(**shard) if shard else None)
+        self._state.select(picked, Share(**share) if share else None)
         if refs and self._state.config.getoption("dist") == "each":
             raise pytest.UsageError(
                 "--dist each would run every task on every worker. Use plain -n, "

@@ -1,15 +1,12 @@
 """Give the user's own tests the attempt that the rubric is judged on."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_mka.common.errors import MkaError
-from pytest_mka.common.folders import remove_folder
-from pytest_mka.grading.checks import open_submission
-from pytest_mka.grading.grader import judges_room
+from pytest_mka.grading.reading import open_submission
 from pytest_mka.grading.submission import Submission
 from pytest_mka.plugin.collection import repeat_ids
 from pytest_mka.plugin.state import STATE, SUBMISSION, State
@@ -32,11 +29,10 @@ def parametrize(metafunc: pytest.Metafunc, state: State) -> None:
     metafunc.parametrize(SUBMISSION, attempts, ids=repeat_ids(repeats), indirect=True)
 
 
-def submission(request: pytest.FixtureRequest, scratch: Path) -> Iterator[Submission]:
-    evaluation = request.config.stash[STATE].evaluation
-    attempt = evaluation.pool.result(request.param).attempt
+def submission(request: pytest.FixtureRequest) -> Iterator[Submission]:
+    state = request.config.stash[STATE]
+    attempt = state.evaluated(request.param).attempt
     if isinstance(attempt, Outcome):
         end_unjudged(request.session, attempt)
-    with evaluation.run.sandboxes.open(judges_room(scratch, attempt)) as sandbox:
-        yield open_submission(sandbox, attempt.answer)
-    remove_folder(scratch)
+    with open_submission(state.evaluation.run.sandboxes, attempt) as opened:
+        yield opened

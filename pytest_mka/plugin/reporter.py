@@ -8,6 +8,7 @@ import pytest
 from pytest_mka.common import text
 from pytest_mka.common.errors import SetupError
 from pytest_mka.common.gc_pause import gc_paused
+from pytest_mka.common.signals import interrupt_on_sigterm
 from pytest_mka.evaluation.engine import Conclusion
 from pytest_mka.evaluation.preflight import check_sandbox
 from pytest_mka.plugin.outcomes import OutcomeCollector
@@ -30,15 +31,14 @@ class Reporter:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._collection_errors += report.failed
+        if report.failed:
+            path = self._config.rootpath / report.nodeid.partition("::")[0]
+            self._evaluation.suite.note_uncollected(path, report.longreprtext.strip()[-300:])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self) -> bool | None:
-        if self._is_distributed or not self.begin(works_here=True):
-            return None
-        ahead = self._evaluation.config.run.concurrency - 1 if self._state.may_stop_early else None
-        if not self._evaluation.config.run.dry_run:
-            self._evaluation.pool.start(self._evaluation.requests, ahead)
-        return self._evaluation.config.run.dry_run or None
+        has_begun = not self._is_distributed and self.begin(works_here=True)
+        return (has_begun and self._evaluation.config.run.dry_run) or None
 
     def begin(self, *, works_here: bool) -> bool:
         """Called once the selection is known, and before any test runs."""
@@ -60,6 +60,8 @@ class Reporter:
             self._say(f"mka: {line}", bold=not line.startswith(" "))
         if (progress := evaluation.progress) and progress.total and self._terminal:
             self._live = LiveView(self._config.get_terminal_writer(), progress)
+        if evaluation.progress:
+            self._config.add_cleanup(interrupt_on_sigterm())
         self._has_begun = not evaluation.config.run.dry_run
         return True
 
@@ -97,8 +99,8 @@ class Reporter:
                 self._say(line)
 
     def _exit_status(self, session: pytest.Session, conclusion: Conclusion) -> int:
-        status, shard, codes = session.exitstatus, self._evaluation.shard, pytest.ExitCode
-        if status == codes.NO_TESTS_COLLECTED and shard and shard.suite:
+        status, share, codes = session.exitstatus, self._evaluation.share, pytest.ExitCode
+        if status == codes.NO_TESTS_COLLECTED and share and share.shard.suite:
             # There are more shards than tasks.
             status = codes.OK
         if status not in (codes.OK, codes.TESTS_FAILED):

@@ -1,5 +1,8 @@
 """This process's evaluation, and which of its attempts and criteria the items stand for."""
 
+import os
+from pathlib import Path
+
 import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
@@ -7,9 +10,10 @@ from pytest_mka.common.errors import OptionError
 from pytest_mka.evaluation.config import Config
 from pytest_mka.evaluation.engine import Evaluation
 from pytest_mka.evaluation.given import Given
-from pytest_mka.evaluation.suite import ItemRef
+from pytest_mka.evaluation.run import Evaluated
+from pytest_mka.evaluation.suite import ItemRef, Share
 from pytest_mka.plugin import options
-from pytest_mka.records.results import Shard
+from pytest_mka.records.results import AttemptId
 
 SUBMISSION = "mka_submission"
 INVOCATION = "mka_invocation"
@@ -43,17 +47,31 @@ class State:
         self.refs: dict[str, ItemRef] = {}
         """The selected items, by node id."""
         self.may_stop_early = bool(config.getoption("maxfail") or config.getoption("stepwise", 0))
-        self._shard: Shard | None = None
+        self._share: Share | None = None
+        self._has_started = False
         config.add_cleanup(evaluation.close)
+        named = (config.invocation_params.dir / argument for argument in config.args)
+        evaluation.suite.roots.update(
+            map(Path, filter(os.path.isdir, map(os.path.normpath, named)))
+        )
         if evaluation.config.run.dry_run:
             # Nothing is run, so xdist need start no worker.
             config.option.dist = "no"
         if config.getoption("cacheclear", False):
             evaluation.run.digests.forget()
 
-    def select(self, refs: dict[str, ItemRef], shard: Shard | None) -> None:
+    def select(self, refs: dict[str, ItemRef], share: Share | None) -> None:
         self.refs = refs
-        self.evaluation.select(self.evaluation.suite.requests(refs.values()), shard)
+        self.evaluation.select(self.evaluation.suite.requests(refs.values()), share)
+
+    def evaluated(self, attempt: AttemptId) -> Evaluated:
+        """The others start with the first, and so after the project's own tests that precede it.
+        If a failure may end the run, no more start than can be in flight."""
+        evaluation = self.evaluation
+        if evaluation.progress and not self._has_started:
+            self._has_started, ahead = True, evaluation.config.run.concurrency - 1
+            evaluation.pool.start(evaluation.requests, ahead if self.may_stop_early else None)
+        return evaluation.pool.result(attempt)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if (callspec := getattr(item, "callspec", None)) and SUBMISSION in callspec.params:
@@ -64,19 +82,28 @@ class State:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        task_of = {item: item.stash[ITEM_REF].task for item in items if ITEM_REF in item.stash}
-        self._shard = self.evaluation.suite.shard(task_of.values())
-        if self._shard:
-            ours = {*self._shard.tasks, None}
-            self.config.hook.pytest_deselected(
-                items=[i for i in items if task_of.get(i) not in ours]
-            )
-            items[:] = [item for item in items if task_of.get(item) in ours]
+        refs = {item: item.stash[ITEM_REF] for item in items if ITEM_REF in item.stash}
+        typed = {"-k": self.config.option.keyword, "-m": self.config.option.markexpr}
+        selected_by = " ".join(f"{flag} {words}" for flag, words in typed.items() if words)
+        self._share = self.evaluation.suite.shard(list(refs.values()), selected_by)
+        if self._share:
+            ours = set(self._share.shard.tasks)
+            others = {item: None for item, ref in refs.items() if ref.task not in ours}
+            self.config.hook.pytest_deselected(items=list(others))
+            items[:] = [item for item in items if item not in others]
+        for item in refs if self.config.pluginmanager.has_plugin("timeout") else ():
+            _spare_paid_work(item)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         items = [item for item in session.items if ITEM_REF in item.stash]
-        self.select({item.nodeid: _ref(item) for item in items}, self._shard)
+        refs = {item.nodeid: _ref(item) for item in items}
+        if twin := next((i for i in items if refs[i.nodeid][:3] != i.stash[ITEM_REF][:3]), None):
+            raise pytest.UsageError(
+                f"two tasks have the node id {twin.nodeid}, as they lie outside the rootdir. "
+                "Name a folder above them with --rootdir."
+            )
+        self.select(refs, self._share)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if excinfo.type is KeyboardInterrupt:
@@ -91,6 +118,13 @@ def _refuse_contradictions(config: pytest.Config, settings: Config) -> None:
                 f"A gate cannot judge the part of the suite that --{flag} selects. "
                 f"Leave out --{flag}: stored attempts and verdicts cost nothing."
             )
+
+
+def _spare_paid_work(item: pytest.Item) -> None:
+    """pytest-timeout would abandon a request in the fixture. Attempts have limits of their own."""
+    given = item.get_closest_marker("timeout")
+    args, kwargs = (given.args[:2], given.kwargs) if given else ((), {})
+    item.add_marker(pytest.mark.timeout(*args, **{**kwargs, "func_only": True}), append=False)
 
 
 def _ref(item: pytest.Item) -> ItemRef:

@@ -6,7 +6,7 @@ from typing import NoReturn, cast
 import pytest
 
 from pytest_mka.common.text import one_line, printable
-from pytest_mka.evaluation.run import Evaluated
+from pytest_mka.evaluation.run import NOT_REACHED, Evaluated
 from pytest_mka.plugin.state import STATE
 from pytest_mka.records.results import Outcome
 from pytest_mka.report.verdicts_text import unsatisfied
@@ -17,7 +17,7 @@ from pytest_mka.tasks.task import Criterion
 def mka_attempt(request: pytest.FixtureRequest) -> Evaluated:
     """Run the agent on this task and judge its work, once for each repeat, unless it is stored."""
     attempt = request.node.task.id, getattr(request, "param", 1)
-    return request.config.stash[STATE].evaluation.pool.result(attempt)
+    return request.config.stash[STATE].evaluated(attempt)
 
 
 def test_criterion(mka_attempt: Evaluated, criterion: Criterion) -> None:
@@ -55,8 +55,8 @@ class CriterionItem(pytest.Function):
 def end_unjudged(session: pytest.Session, outcome: Outcome) -> NoReturn:
     """Failing during set-up is what makes an item an error."""
     reason = outcome.reason or ""
-    if outcome.status == "skipped":
-        pytest.skip(reason)
     if outcome.status == "unfinished":
         session.shouldstop = one_line(reason)
+    if outcome.status == "skipped" or outcome is NOT_REACHED:
+        pytest.skip(reason)
     pytest.fail(f"not judged: {printable(reason)}", pytrace=False)

@@ -13,6 +13,8 @@ Status = Literal["judged", "skipped", "error", "unfinished"]
 Judge = Literal["grader", "check", "rule"]
 AttemptId = tuple[str, int]
 """Task and repeat."""
+UNREADABLE = "our renderer could not read the work for its check, and there is no grader"
+"""A verdict's flag."""
 
 
 class Evidence(Record):
@@ -177,6 +179,18 @@ class Shard(Record):
         return self.suite[self.number - 1 :: self.of]
 
 
+class Sharded(Record):
+    """What was selected before it was split into shards. All shards of a run agree on it."""
+
+    criteria: int
+    """Over all repeats."""
+    repeats: int
+    digest: str
+    """Of the briefs and of the criteria, with their weights and splits."""
+    selected_by: str = ""
+    """The options, such as `-m regression`, for people."""
+
+
 class Results(Record):
     """Only `format`, `run` and `verdicts` are needed, so other tools can write this too."""
 
@@ -187,6 +201,8 @@ class Results(Record):
     date: str | None = None
     commit: str | None = None
     complete: bool | None = None
+    uncollected: dict[str, str] = Field(default_factory=dict)
+    """Files of the suite that could not be loaded, and why. They leave it incomplete."""
     wsr: Wsr | None = None
     criteria: Coverage | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
@@ -194,6 +210,7 @@ class Results(Record):
     """The pytest options that lead to these attempts and verdicts again."""
     gates: tuple[GateOutcome, ...] = ()
     shard: Shard | None = None
+    sharded: Sharded | None = None
     tasks: tuple[TaskSummary, ...] = ()
     verdicts: tuple[Verdict, ...]
     attempts: tuple[AttemptSummary, ...] = ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pytest_mka.analysis.history import histories
 from pytest_mka.analysis.scores import Score
 from pytest_mka.common import text
-from pytest_mka.records.results import Results, Verdict
+from pytest_mka.records.results import UNREADABLE, Results, Verdict
 
 
 def caveats(results: Results, scored: Score) -> Iterator[str]:
@@ -18,6 +18,7 @@ def caveats(results: Results, scored: Score) -> Iterator[str]:
         yield f"Incomplete: {attempts} no score. Run pytest again to retry."
     if (coverage := scored.criteria) and coverage.judged < coverage.total:
         yield f"Partial score: {coverage.judged:,} of {text.criteria(coverage.total)}."
+    yield from unreadable_note(results)
     yield from scored.notes
     if results.shard and results.shard.of > 1:
         yield f"This is shard {results.shard.number} of {results.shard.of}."
@@ -28,6 +29,14 @@ def caveats(results: Results, scored: Score) -> Iterator[str]:
     for noun, rows in (("attempt", results.attempts), ("verdict", results.verdicts)):
         if flagged := sum(bool(row.flags) for row in rows):
             yield f"Flagged for a second look: {text.count(flagged, noun)}."
+
+
+def unreadable_note(results: Results) -> Iterator[str]:
+    if number := sum(UNREADABLE in verdict.flags for verdict in results.verdicts):
+        yield (
+            f"Counted against work that our renderer could not read: {text.criteria(number)}. "
+            "With a grader, they are judged."
+        )
 
 
 def heaviest_misses(results: Results) -> list[Verdict]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_mka.analysis.intervals import Estimate, Families, estimate_mean, families
+from pytest_mka.analysis.tally import uncollected_gap
 from pytest_mka.analysis.versions import version_notes
 from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs, unscored_attempts
 from pytest_mka.common import text
 from pytest_mka.records.results import Results, Verdict
 from pytest_mka.records.spend import Spend
 from pytest_mka.report.figures import paragraphs
+from pytest_mka.report.findings import unreadable_note
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, table, tokens
 
 _DOMAINS = 10
@@ -71,6 +73,8 @@ def _caveats(results: Results, width: int) -> Iterator[str]:
         why = _nonzero({"errored": statuses["error"], "unfinished": statuses["unfinished"]})
         attempts = text.count(len(unscored), "attempt has", "attempts have")
         yield f"INCOMPLETE: {attempts} no score (criteria: {why}). Run again to retry."
+    if gap := uncollected_gap(results):
+        yield f"INCOMPLETE: {gap}"
     if (coverage := results.criteria) and coverage.judged < coverage.total:
         left_out = {
             "deselected": coverage.total - len(results.verdicts),
@@ -79,6 +83,7 @@ def _caveats(results: Results, width: int) -> Iterator[str]:
         }
         judged = f"{coverage.judged:,} of {text.criteria(coverage.total)}"
         yield f"Partial score: {judged} ({_nonzero(left_out)})."
+    yield from unreadable_note(results)
     yield from map(text.one_line, version_notes(results))
     if not any(verdict.split for verdict in results.verdicts):
         yield "No criterion has a split. Label them in the rubric, or derive one with `mka split`."

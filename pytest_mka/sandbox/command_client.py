@@ -7,13 +7,12 @@ import os
 import selectors
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
-from pytest_mka.common import text
+from pytest_mka.common import clock, text
 from pytest_mka.common.redaction import redact
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, SandboxError, SandboxFolders
@@ -168,7 +167,7 @@ class RemoteCommand:
             self.settle()
 
     def settle(self) -> None:
-        deadline = time.monotonic() + ANSWER_SECONDS
+        deadline = clock.now() + ANSWER_SECONDS
         while self.wait(1) is None:
-            if time.monotonic() > deadline:
+            if clock.now() > deadline:
                 raise self._client.fault(f"no answer in {text.duration(ANSWER_SECONDS)}")

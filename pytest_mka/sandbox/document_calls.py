@@ -6,20 +6,22 @@ times as long as the rest of a grading.
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from pytest_mka.common import limits
 from pytest_mka.common.text import one_line
-from pytest_mka.documents.errors import BadRequest, RendererError, Unreadable
+from pytest_mka.documents.errors import BadRequest, BeyondRenderer, RendererError, Unreadable
 from pytest_mka.sandbox import renders
 from pytest_mka.sandbox.base import Completed, Sandbox
 
 _VIEW = 'out=$(mktemp) && "$0" view --out "$out" "$@" && cat "$out"; s=$?; rm -f "$out"; exit $s'
 
 
-def ask(sandbox: Sandbox, *arguments: str, stdin: object = None) -> Any:
+def ask(sandbox: Sandbox, command: str, path: str, *more: str, stdin: object = None) -> Any:
     """Run one of its commands that print JSON."""
-    return json.loads(_output(run(sandbox, [sandbox.mka, *arguments], json.dumps(stdin).encode())))
+    done = run(sandbox, [sandbox.mka, command, "--", path, *more], json.dumps(stdin).encode())
+    return json.loads(_output(sandbox, path, done))
 
 
 def survey(sandbox: Sandbox, folder: str) -> list[dict[str, Any]]:
@@ -29,7 +31,11 @@ def survey(sandbox: Sandbox, folder: str) -> list[dict[str, Any]]:
     here = sandbox.room.workspace / folder
     if all(formats.is_plain_text(here / name) for name in sandbox.room.read_only[folder]):
         return preparing.survey(here)
-    return list(ask(sandbox, "prepare", folder)["files"])
+    try:
+        return list(ask(sandbox, "prepare", folder)["files"])
+    except BeyondRenderer as error:
+        note, files = preparing.beyond_note(error), sandbox.room.read_only[folder].items()
+        return [asdict(preparing.Entry(n, p.stat().st_size, "file", note=note)) for n, p in files]
 
 
 def search(sandbox: Sandbox, file: str, wanted: Sequence[str]) -> list[bool | None]:
@@ -38,13 +44,13 @@ def search(sandbox: Sandbox, file: str, wanted: Sequence[str]) -> list[bool | No
 
     if formats.is_plain_text(here := sandbox.room.workspace / file):
         return quotes.search(here, wanted)
-    return list(ask(sandbox, "quotes", "--", file, stdin=wanted))
+    return list(ask(sandbox, "quotes", file, stdin=wanted))
 
 
-def view(sandbox: Sandbox, arguments: Sequence[str]) -> tuple[dict[str, Any], bytes]:
+def view(sandbox: Sandbox, path: str, options: Sequence[str]) -> tuple[dict[str, Any], bytes]:
     """Facts about a picture, and its bytes. They come by pipe, so the host opens no file."""
-    argv = ["sh", "-c", _VIEW, sandbox.mka, *arguments]
-    facts, _, picture = _output(run(sandbox, argv)).partition(b"\n")
+    argv = ["sh", "-c", _VIEW, sandbox.mka, *options, "--", path]
+    facts, _, picture = _output(sandbox, path, run(sandbox, argv)).partition(b"\n")
     return json.loads(facts), picture
 
 
@@ -53,13 +59,14 @@ def run(sandbox: Sandbox, argv: Sequence[str], stdin: bytes = b"") -> Completed:
         return sandbox.run(argv, stdin=stdin, timeout=limits.DOCUMENT_SECONDS)
 
 
-def _output(done: Completed) -> bytes:
+def _output(sandbox: Sandbox, path: str, done: Completed) -> bytes:
     if done.status == 0:
         return done.stdout
-    if done.exceeded:
-        raise RendererError(f"reading the file took more than the limit of {done.exceeded}")
     said = one_line(done.stderr.decode(errors="replace")[-1500:])
-    for error in (BadRequest, Unreadable):
-        if done.status == error.exit_status:
+    for error in (BadRequest, Unreadable, BeyondRenderer, RendererError):
+        if done.status == error.exit_status and not done.exceeded:
             raise error(said)
-    raise RendererError(said or f"the renderer ended with status {done.status}")
+    said = said or f"the renderer ended with status {done.status}"
+    said = f"reading it took more than the limit of {done.exceeded}" if done.exceeded else said
+    is_working = run(sandbox, [sandbox.mka, "selftest", "--", path]).status == 0
+    raise (BeyondRenderer if is_working else RendererError)(said)

@@ -7,15 +7,13 @@ into their time limits, and so turn a busy machine into errors.
 import os
 import re
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
 
+from pytest_mka.common import clock
 from pytest_mka.common.cancellation import end_if_cancelled
 
 _RENDERER = re.compile(r"\b(mka +(inspect|render)|soffice|libreoffice|chromium|google-chrome)\b")
-_WAITED: ContextVar[float] = ContextVar("waited", default=0.0)
 
 
 def cores() -> int:
@@ -33,11 +31,11 @@ def share_cores(processes: int) -> None:
 
 @contextmanager
 def slot() -> Iterator[None]:
-    slots, started = _slots, time.monotonic()
-    while not slots.acquire(timeout=0.2):
-        end_if_cancelled()
+    slots = _slots
+    with clock.queueing():
+        while not slots.acquire(timeout=0.2):
+            end_if_cancelled()
     try:
-        _WAITED.set(_WAITED.get() + time.monotonic() - started)
         yield
     finally:
         slots.release()
@@ -46,8 +44,3 @@ def slot() -> Iterator[None]:
 def slot_for(command: str) -> AbstractContextManager[None]:
     """A model's command takes one if it names a renderer."""
     return slot() if _RENDERER.search(command) else nullcontext()
-
-
-def waited() -> float:
-    """How long this thread has queued in all. That is our time, and not the agent's."""
-    return _WAITED.get()

@@ -5,13 +5,12 @@ user or a CI job seldom has one, and the kernel's own limits exempt root or brea
 """
 
 import os
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from pytest_mka.common import limits, text
+from pytest_mka.common import clock, limits, text
 from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.sandbox.base import Completed, Resources, SandboxError, SandboxFolders
 
@@ -77,19 +76,19 @@ class Supervisor:
 
     def _watch(self, command: Command, timeout: float) -> tuple[int | None, str | None]:
         """Its status, or else the limit that it went over."""
-        started = time.monotonic()
+        started = clock.now()
         next_look = started + _TICK
         while (status := command.wait(_TICK)) is None:
             end_if_cancelled()
             if len(command.stdout) + len(command.stderr) > limits.COMMAND_OUTPUT_BYTES:
                 return None, f"{text.size(limits.COMMAND_OUTPUT_BYTES)} of output"
-            if (now := time.monotonic()) - started > timeout:
+            if (now := clock.now()) - started > timeout:
                 return None, f"{text.duration(timeout)} of time"
             if now >= next_look:
                 if exceeded := self._over_memory_or_processes(command) or self._over_disk():
                     return None, exceeded
                 # In a room with many files, looking must not crowd out the work.
-                next_look = time.monotonic() + max(_TICK, 5 * (time.monotonic() - now))
+                next_look = clock.now() + max(_TICK, 5 * (clock.now() - now))
         return status, None
 
     def _over_memory_or_processes(self, command: Command) -> str | None:

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import shutil
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -12,8 +14,9 @@ from pydantic import ConfigDict, Field
 
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import Files, copy_files, digests, file_digest
+from pytest_mka.common.text import digest
 from pytest_mka.records.spend import Record, Spend
-from pytest_mka.store import keys
+from pytest_mka.store import fragile, keys
 from pytest_mka.store.files import (
     RESTORE,
     Damaged,
@@ -23,6 +26,8 @@ from pytest_mka.store.files import (
     write_record,
 )
 from pytest_mka.store.transcript import Transcript
+
+_ENDED_BY = {"turns": "turn-limit", "seconds": "time-limit"}
 
 
 @dataclass(frozen=True)
@@ -122,6 +127,14 @@ class AttemptFolder:
         record = read_record(self.path / "attempt.json", _Finished, RESTORE)
         return record.spend if record else self.transcript().spend
 
+    def reached(self, limit: str) -> bool:
+        """Whether that one of the agent's limits has cut anything short."""
+        record = read_record(self.path / "attempt.json", _Finished, RESTORE)
+        if limit in _ENDED_BY:
+            return record is not None and record.ending == _ENDED_BY[limit]
+        said = re.compile(rf"over the limit of [\d.,]+ (\w+ of )?{limit.removesuffix('es')}")
+        return any(said.search(result.text) for result in self.transcript().results)
+
     def finish(self, work: Work) -> Attempt:
         """attempt.json is written last, so whatever it names is there."""
         submission = self.path / "submission"
@@ -130,6 +143,9 @@ class AttemptFolder:
             for name in work.files:
                 with (submission / name).open("rb") as file:
                     os.fsync(file.fileno())
+                if fragile.is_hidden(name):
+                    self._spare_copy(name).parent.mkdir(exist_ok=True)
+                    shutil.copyfile(submission / name, self._spare_copy(name))
         answer = work.answer.encode()
         write_atomically(self.path / "answer.md", answer)
         record = _Finished(
@@ -146,10 +162,16 @@ class AttemptFolder:
         record = read_record(self.path / "attempt.json", _Finished, RESTORE)
         return self._verified(record) if record else None
 
+    def _spare_copy(self, name: str) -> Path:
+        return self.path / "dot-files" / digest(name)
+
     def _verified(self, record: _Finished) -> Attempt:
         """A file lost from the store must not be graded as one that the agent left out."""
         answer, submission = self.path / "answer.md", self.path / "submission"
         files = {name: submission / name for name in record.files}
+        for name in filter(fragile.is_hidden, record.files):
+            if not files[name].exists() and self._spare_copy(name).exists():
+                files[name] = self._spare_copy(name)
         expected = {answer: record.answer_sha256} | {files[n]: s for n, s in record.files.items()}
         for path, sha256 in expected.items():
             is_plain = path.is_file() and not path.is_symlink() and ".." not in path.parts

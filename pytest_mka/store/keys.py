@@ -1,5 +1,6 @@
 """The keys of stored work. A key that changes makes users pay again, so tests pin them all."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -13,6 +14,11 @@ Identity = Mapping[str, Any]
 
 VERSION = "instructions"
 """The field of an identity that is a digest of our own prompts and tools."""
+CODE = "code"
+"""The field that is a digest of the user's code behind a provider and tools, if there is any."""
+
+_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+_LOOPBACK = re.compile(r"(?<=://)(localhost|127\.0\.0\.1|\[::1\])(?=[:/]|$)", re.IGNORECASE)
 
 
 def task_key(task: str) -> str:
@@ -69,19 +75,33 @@ def _case_key(submission: str, prompt: str) -> str:
     return digest(submission, prompt, length=32)
 
 
-def same_but_for_release(stored: Identity, wanted: Identity) -> bool:
-    """Whether they differ only in what an upgrade changes: our prompts, and a model's defaults."""
-    return as_near_as_releases_allow(wanted, stored) == stored
+def serves_for(stored: Identity, wanted: Identity) -> bool:
+    """Whether work by the one is as good as work by the other."""
+    return as_near_as_possible(wanted, stored) == stored
 
 
-def as_near_as_releases_allow(wanted: Identity, stored: Identity) -> dict[str, Any]:
-    """The wanted identity, as the release that wrote the stored one would have had it."""
+def as_near_as_possible(wanted: Identity, stored: Identity) -> dict[str, Any]:
+    """The wanted identity, with the stored values of all that is no change of the user's: our
+    prompts, a model's defaults, and the spelling of its address."""
     near = dict(wanted)
     if VERSION in wanted and VERSION in stored:
         near[VERSION] = stored[VERSION]
+    if CODE not in stored and "model" in stored:
+        # The first release did not note it.
+        near.pop(CODE, None)
     if "model" in wanted and "model" in stored:
         near["model"] = min(
-            in_every_release(wanted["model"]),
+            same_models(wanted["model"]),
             key=lambda model: sum(stored["model"].get(name) != model[name] for name in model),
         )
     return near
+
+
+def same_models(model: Identity) -> list[dict[str, Any]]:
+    return [
+        each | {"endpoint": endpoint}
+        for each in in_every_release(model)
+        for endpoint in dict.fromkeys(
+            [each["endpoint"], *(_LOOPBACK.sub(host, each["endpoint"]) for host in _LOOPBACK_HOSTS)]
+        )
+    ]

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -51,14 +52,13 @@ class Ledger:
         self._stop: str | None = None
         self._reading = threading.Lock()
         self._is_discarded = False
+        self._used: dict[str, str] = {}
+        self._unended = Counter[str]()
 
     @property
     def spent(self) -> float | None:
-        with self._reading:
-            for event in self._tail.events():
-                self._stop = self._stop or event.get("stop")
-                self._spent = known_sum([self._spent, event.get("usd", 0.0)])
-            return self._spent
+        self._read()
+        return self._spent
 
     def open(self) -> None:
         self._append({})
@@ -87,6 +87,19 @@ class Ledger:
                 self._append({"ended": time.time()})
             _ATTEMPT.reset(token)
 
+    def note_key(self, task: str, repeat: int, key: str) -> None:
+        self._append({"used": {str([task, repeat]): key}})
+
+    def key_used(self, task: str, repeat: int) -> str | None:
+        """The attempt that this invocation took, whatever has become of the task's files since."""
+        self._read()
+        return self._used.get(str([task, repeat]))
+
+    def deaths(self, task: str, repeat: int) -> int:
+        """How many processes began work on this attempt, and never said that they had ended."""
+        self._read()
+        return self._unended[str([task, repeat])]
+
     def charge(self, dollars: float | None, action: str | None = None) -> None:
         self._append({"usd": dollars, "action": action})
 
@@ -101,6 +114,14 @@ class Ledger:
         self._is_discarded = True
         with suppress(OSError):
             self.path.unlink()
+
+    def _read(self) -> None:
+        with self._reading:
+            for event in self._tail.events():
+                self._stop = self._stop or event.get("stop")
+                self._used.update(event.get("used", ()))
+                self._unended[str(event["attempt"])] += ("phase" in event) - ("ended" in event)
+                self._spent = known_sum([self._spent, event.get("usd", 0.0)])
 
     def _append(self, event: Event) -> None:
         if self._is_discarded:

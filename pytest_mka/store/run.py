@@ -3,7 +3,7 @@
 import re
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +29,8 @@ from pytest_mka.tasks.layout import STORE_MARKER
 RECORD = "run.json"
 RESULTS = "results.json"
 BY_GRADER = "by-grader"
+_SEARCHED = 200
+"""A trainer may keep many thousands of submissions for one task."""
 
 
 def valid_run_name(name: str) -> str:
@@ -41,9 +43,13 @@ def stored_attempts(
     store: Path, task: str | None = None, *, apart_from: str | None = None
 ) -> Iterator[AttemptFolder]:
     """Those of every run, at this task or at any. They are never the source of results."""
-    pattern = f"attempts/{'*' if task is None else keys.task_key(task)}/r*/*/settings.json"
-    runs = (run for run in sorted(store.glob("*/")) if run.name != apart_from)
-    for file in (file for run in runs for file in run.glob(pattern)):
+    pattern = f"attempts/{'*' if task is None else keys.task_key(task)}/r*/*"
+    for run in sorted(store.glob("*/")):
+        yield from _below(run, pattern) if run.name != apart_from else ()
+
+
+def _below(folder: Path, pattern: str) -> Iterator[AttemptFolder]:
+    for file in folder.glob(f"{pattern}/settings.json"):
         if (repeat := file.parents[1].name[1:]).isdecimal():
             yield AttemptFolder(file.parent, int(repeat))
 
@@ -71,13 +77,42 @@ class RunFolder:
     def attempt(self, task: str, repeat: int, key: str) -> AttemptFolder:
         return AttemptFolder(self._slot(task, repeat) / key, repeat)
 
-    def find_attempt(self, task: str, repeat: int, fields: Mapping[str, Any]) -> AttemptFolder:
-        """The attempt that these fields lead to, whichever release began it."""
+    def find_attempt(
+        self, task: str, repeat: int, fields: Mapping[str, Any], *, any_inputs: bool = False
+    ) -> AttemptFolder:
+        """The attempt that these fields lead to, or one that serves as well."""
         own = self.attempt(task, repeat, keys.attempt_key(fields))
-        if own.is_finished or keys.VERSION not in fields["agent"]:
+        if own.is_finished:
             return own
-        alike = [folder for folder in self._attempts(task, repeat) if _is_alike(folder, fields)]
+        others = self._attempts(task, repeat)[:_SEARCHED]
+        alike = [folder for folder in others if is_alike(folder, fields, any_inputs)]
         return max([own, *alike], key=lambda folder: (folder.is_finished, folder.is_started))
+
+    def attempts_apart_from(self, tasks: Iterable[str]) -> Iterator[AttemptFolder]:
+        """Those of tasks that have been renamed or deleted."""
+        known = set(map(keys.task_key, tasks))
+        for folder in sorted((self.path / "attempts").glob("*/")):
+            yield from () if folder.name in known else _below(folder, "r*/*")
+
+    def adopt(self, task: str, folder: AttemptFolder, agent: keys.Identity) -> None:
+        """Note what an attempt that serves here did not know: its task's new id, the agent's code,
+        and, if it is to be resumed, the limits that it will end under."""
+        with folder.lock():
+            if not (settings := folder.settings()):
+                return
+            wanted = (keys.CODE,) if folder.is_finished else (keys.CODE, "limits")
+            news = {name: agent[name] for name in wanted if name in agent}
+            fields = {**settings.key_fields, "agent": {**settings.agent, **news}}
+            slot = self._slot(task, folder.repeat)
+            if fields == settings.key_fields and folder.path.parent == slot:
+                return
+            folder.begin(task, fields)
+            # Its old key must not lead to it, nor stand in the way of an attempt that it names.
+            with writing(moved := slot / keys.attempt_key(fields)):
+                slot.mkdir(parents=True, exist_ok=True)
+                if moved.exists():
+                    moved.rename(moved.with_name(f"{moved.name}-{_now()}"))
+                folder.path.rename(moved)
 
     def set_aside(self, task: str, repeat: int) -> None:
         slot = self._slot(task, repeat)
@@ -118,22 +153,35 @@ class RunFolder:
         write_atomically(self.path / RESULTS, content)
 
     def _attempts(self, task: str, repeat: int) -> list[AttemptFolder]:
-        return [AttemptFolder(path, repeat) for path in sorted(self._slot(task, repeat).glob("*/"))]
+        """The latest first."""
+        found = []
+        for path in self._slot(task, repeat).glob("*/"):
+            with suppress(OSError):
+                found.append((path.stat().st_mtime, path))
+        return [AttemptFolder(path, repeat) for _, path in sorted(found, reverse=True)]
 
     def _slot(self, task: str, repeat: int) -> Path:
         return self.path / "attempts" / keys.task_key(task) / f"r{repeat}"
 
 
-def _is_alike(folder: AttemptFolder, fields: Mapping[str, Any]) -> bool:
+def is_alike(folder: AttemptFolder, fields: Mapping[str, Any], any_inputs: bool) -> bool:
+    """A limit may have been raised since, if the attempt never reached it."""
     try:
         settings = folder.settings()
+        if settings is None:
+            return False
+        inputs = settings.inputs if any_inputs else fields["inputs"]
+        if settings.key_fields != {**fields, "agent": settings.agent, "inputs": inputs}:
+            return False
+        then, now = (dict(each) for each in (settings.agent, fields["agent"]))
+        old, new = then.pop("limits", {}), now.pop("limits", {})
+        return (
+            keys.serves_for(then, now)
+            and old.keys() == new.keys()
+            and all(new[n] == old[n] or (new[n] > old[n] and not folder.reached(n)) for n in new)
+        )
     except Damaged:
         return False
-    return (
-        settings is not None
-        and keys.same_but_for_release(settings.agent, fields["agent"])
-        and settings.key_fields == {**fields, "agent": settings.agent}
-    )
 
 
 def _now() -> str:

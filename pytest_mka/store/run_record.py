@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_serializer
 
-from pytest_mka.records.results import Outcome, Shard, TaskSummary
+from pytest_mka.records.results import Outcome, Shard, Sharded, TaskSummary
 from pytest_mka.records.spend import Record
 from pytest_mka.tasks.task import Criterion
 
@@ -18,6 +18,8 @@ class TaskRecord(TaskSummary):
     rubric: tuple[Criterion, ...] = ()
     check_sources: str | None = None
     """The key of the files that its checks may use."""
+    check_files: str | None = None
+    """The same, without the modules that they import from elsewhere."""
     attempts: dict[int, str | None] = Field(default_factory=dict)
     """The key of each repeat's attempt. None if the task's files did not allow one."""
     problem: str | None = None
@@ -52,8 +54,8 @@ class GraderRecord(Record):
     """None where only checks judge."""
     votes: int
     options: tuple[str, ...] = ()
-    regrade: str | None = None
-    """The invocation that began a regrade which has not been completed."""
+    regrades: dict[str, str] = Field(default_factory=dict)
+    """For each selection whose regrade was cut short, the invocation that began it."""
     tasks: dict[str, Asked] = Field(default_factory=dict)
 
 
@@ -73,5 +75,9 @@ class RunRecord(Record):
     """The latest of the graders."""
     options: tuple[str, ...] = ()
     shard: Shard | None = None
+    sharded: Sharded | None = None
+    roots: tuple[str, ...] = ()
+    """The folders in which tasks have been looked for."""
+    uncollected: dict[str, str] = Field(default_factory=dict)
     graders: dict[str, GraderRecord]
     tasks: dict[str, TaskRecord] = Field(default_factory=dict)

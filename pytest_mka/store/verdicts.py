@@ -1,6 +1,6 @@
 """What judges said of one attempt, and the grader's conversations about it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pytest_mka.models.defaults import in_every_release
 from pytest_mka.records.results import Outcome
 from pytest_mka.records.spend import Record, Spend
 from pytest_mka.store import format_1, keys
@@ -23,6 +22,9 @@ class Vote(Outcome):
     criterion: str
     readers: str | None = None
     """For a check, the version of our file readers."""
+    unreadable: str | None = None
+    """For a check, why our renderer could not give it what it asked for. The grader then judges in
+    its place, and this vote counts only if there is none."""
 
 
 class Grading(Record):
@@ -31,10 +33,16 @@ class Grading(Record):
     grader: dict[str, Any]
     regrade: str | None = None
     """The invocation that asked for new verdicts in place of the earlier ones."""
+    assumed_code: str | None = None
+    """Where the first release noted no code for the grader, that which was found after it."""
 
     @cached_property
     def key(self) -> str:
         return keys.grader_key(self.grader | ({"regrade": self.regrade} if self.regrade else {}))
+
+    def serves_for(self, grader: keys.Identity) -> bool:
+        code = {keys.CODE: self.assumed_code} if self.assumed_code else {}
+        return keys.serves_for(self.grader | code, grader)
 
     @property
     def version(self) -> str:
@@ -72,25 +80,34 @@ class VerdictFile:
     def gradings_by(self, grader: keys.Identity) -> list[Grading]:
         """Those by this grader in any release. The latest regrade comes first, as it overrides
         the others. Those only ever fill each other's gaps."""
-        listed = [g for g in self.gradings[::-1] if keys.same_but_for_release(g.grader, grader)]
+        listed = [g for g in self.gradings[::-1] if g.serves_for(grader)]
         listed.sort(key=lambda grading: grading.regrade is None)
         unlisted = [
             Grading(grader={"model": model, keys.VERSION: version})
-            for model in in_every_release(grader["model"])
+            for model in keys.same_models(grader["model"])
             for version in format_1.GRADER_VERSIONS
         ]
-        return list({grading.key: grading for grading in listed + unlisted}.values())
+        known = {grading.key for grading in self.gradings}
+        return listed + [grading for grading in unlisted if grading.key not in known]
+
+    def assume_code(self, grader: keys.Identity) -> None:
+        """From now on, a change of the grader's code shows."""
+        found = (each for each in self.gradings_by(grader) if keys.CODE not in each.grader)
+        self.add(
+            {}, gradings=[g.model_copy(update={"assumed_code": grader[keys.CODE]}) for g in found]
+        )
 
     def add(
         self,
         votes: Mapping[str, Vote],
         flags: Iterable[str] = (),
         gradings: Iterable[Grading] = (),
+        withdraw: Collection[str] = (),
     ) -> None:
         stored = _Stored(
             flags=tuple(dict.fromkeys([*self.flags, *flags])),
             gradings=tuple({each.key: each for each in (*self.gradings, *gradings)}.values()),
-            ballots={**self.votes, **votes},
+            ballots={k: v for k, v in {**self.votes, **votes}.items() if k not in withdraw},
         )
         if stored != self._stored:
             write_record(self._path, stored)

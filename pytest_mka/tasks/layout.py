@@ -11,6 +11,7 @@ RUBRIC_FILES = ("rubric.csv", "rubric.xlsx")
 DATA_FOLDERS = ("input", "reference", "flawed")
 STORE_MARKER = ".mka-store"
 
+_WRITTEN_BY_MODELS = ("submission", "room", "check-room", "rendered")
 _OUR_KEY = re.compile(rb"""(^|[{,]) *["']?(prompt|rubric|occupation)["']? *:""", re.MULTILINE)
 _ANY_KEY = re.compile(rb"^(?!(?:title|id|domain):)[\w-]+:", re.MULTILINE)
 
@@ -37,7 +38,17 @@ def holds_data(folder: Path) -> bool:
     if folder.name in DATA_FOLDERS and task_file_in(folder.parent):
         return True
     # Unlike Path.exists, this is quiet about folders that we may not read.
-    return os.path.exists(folder / STORE_MARKER)  # noqa: PTH110
+    return os.path.exists(folder / STORE_MARKER) or _is_a_models_work(folder)  # noqa: PTH110
+
+
+def _is_a_models_work(folder: Path) -> bool:
+    """A copy of a store may lack its marker, and `mka labels` copies submissions out of it."""
+    if folder.name not in _WRITTEN_BY_MODELS:
+        return False
+    beside = ["attempt.json", "transcript.jsonl"]
+    if re.fullmatch(r"[0-9a-f]{16}|[0-9]{3,4}", folder.parent.name):
+        beside += ["settings.json", "batch.json", "answer.md"]
+    return any(map(os.path.exists, map(folder.with_name, beside)))
 
 
 def _is_ours(path: Path) -> bool:

@@ -126,7 +126,11 @@ def test_plain_text_is_read_here_and_all_else_in_the_sandbox(beam, caplog):
         (["nowhere"], {}, TaskError, "nowhere: there is no such folder"),
         (["suite"], {}, TaskError, "it holds 2 tasks"),
         ([BEAM, "nowhere"], {}, OptionError, "nowhere: there is no work to submit"),
-        ([BEAM, ["a.txt"]], {}, OptionError, "Name one folder"),
+        ([BEAM, ["a.txt"]], {}, OptionError, "^files: .* is not a path"),
+        ([BEAM, "an answer " * 99], {}, OptionError, "^files: .* is not a path"),
+        ([None], {}, OptionError, "^task: None is not a path"),
+        ([BEAM, WORK], {"store": False}, OptionError, "^store: False is not a path"),
+        ([BEAM, WORK], {"store": f"{WORK}/kept"}, OptionError, "lies in the work to be graded"),
         ([BEAM, WORK, 12], {}, OptionError, "Give text"),
         ([BEAM, WORK], {"model": "carbon"}, OptionError, "no option 'model'"),
         ([BEAM, WORK], {"votes": 2}, OptionError, "^votes: 2 votes could tie"),
@@ -183,6 +187,7 @@ def test_a_cancelled_call_sends_no_further_request(beam, monkeypatch, tmp_path):
 def test_the_command(beam, capsys):
     command = ["grade", BEAM, WORK, f"--grader-base-url={beam.grader.url}"]
     write(beam.path, {"other.md": "13 m"})
+    beam.ini("mka_models = mine = from-a-hook:v2")
     assert main([*command, "--answer=other.md"]) == 0
     said = capsys.readouterr()
     assert said.out.splitlines() == [

@@ -1,6 +1,7 @@
 """A user's project, with a scripted agent and a scripted grader to run it against."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -35,6 +36,18 @@ def write(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         is_text = isinstance(content, str)
         path.write_bytes(textwrap.dedent(content).encode() if is_text else content)
+
+
+def as_an_artifact(folder):
+    """Without dot files, empty folders or the right to execute."""
+    for path in sorted(folder.rglob("*"), reverse=True):
+        if path.is_dir():
+            if path.name.startswith(".") or not any(path.iterdir()):
+                shutil.rmtree(path)
+        elif path.name.startswith("."):
+            path.unlink()
+        else:
+            path.chmod(0o644)
 
 
 class Project:

@@ -144,7 +144,7 @@ def test_a_quote_that_is_not_there_is_questioned_once_and_flagged(project, stand
     result = project.run()
 
     result.assert_outcomes(passed=3)
-    assert len(project.grader.requests) == 2
+    assert len(project.grader.requests) == 2 + bool(stands_by_it)
     assert "'Kind regards' was not found in m.txt" in project.grader.results[0]
     found = [
         (v["evidence"][0]["file"], v["evidence"][0]["found"]) for v in project.verdicts.values()

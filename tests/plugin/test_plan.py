@@ -141,3 +141,15 @@ def test_a_regrade_that_fails_loses_no_verdict_and_goes_on_where_it_stopped(proj
     assert ["gel" in seen.prompts[0] for seen in project.requests] == [True]
     project.run("--mka-regrade")
     assert len(project.requests) == 2
+
+
+def test_a_regrade_that_was_cut_short_neither_swallows_another_nor_pays_twice(project):
+    project.task()
+    project.task("science/gel")
+    project.evaluate()
+    project.grader.script = lambda s: Refuse(400) if "gel" in s.prompts[0] else grade()(s)
+    project.evaluate(regrade=True)
+    project.grader.script = grade()
+    for select, paid in (("finance", 3), ("climb", 2), (None, 2)):
+        project.evaluate(regrade=True, select=select)
+        assert sum(len(seen.ids) for seen in project.requests) == paid

@@ -94,8 +94,8 @@ def test_a_container_that_cannot_start_is_an_error_in_the_engines_words(programs
         *) echo 'no space left' >&2; exit 125;; esac"""
     )
     opened = sandbox_kind("podman", Resources(), []).open(SandboxFolders(tmp_path / "room"))
-    with pytest.raises(SandboxError, match="podman failed: no space left"), opened:
-        pass
+    with pytest.raises(SandboxError, match="podman failed: no space left"), opened as sandbox:
+        sandbox.run(["true"], timeout=60)
 
 
 def test_the_image_lacks_nothing(engine):

@@ -75,11 +75,17 @@ def test_a_renamed_task_counts_once_and_a_deleted_one_not_at_all(half):
     (half.path / "suite/finance/beam").rename(half.path / "suite/finance/girder")
     half.run("suite/finance")
     assert tasks(half.run_results()) == ["finance/girder", "science/gel"]
-    assert half.run_results()["wsr"]["overall"] == 0.5
+    assert half.run_results()["wsr"]["overall"] == 0.5 and half.requests == []
 
+    shutil.copytree(half.path / "suite/finance/girder", half.path / "suite/finance/copy")
+    (half.path / "suite/finance/girder").rename(half.path / "suite/finance/joist")
+    half.run("suite/finance").stdout.fnmatch_lines(["*1 new attempt to pay for, 1 reused*"])
+    assert len(half.agent.requests) == 1
+
+    shutil.rmtree(half.path / "suite/finance/copy")
     shutil.rmtree(half.path / "suite/science")
     half.run()
-    assert tasks(half.run_results()) == ["finance/girder"]
+    assert tasks(half.run_results()) == ["finance/joist"]
 
 
 def test_a_task_that_was_not_run_is_taken_as_it_now_is(half):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_mka.analysis.gates import Gate
+from pytest_mka.analysis.tally import tally
 from pytest_mka.analysis.wsr import METRICS, mean_wsr, regression_pass_rate, wsr
 from pytest_mka.records.results import Verdict
 
@@ -57,4 +58,4 @@ def test_a_skip_changes_no_score_and_an_error_removes_its_attempt(verdicts):
     skipped, errored = [[*verdicts, Verdict(**unjudged, status=s)] for s in ("skipped", "error")]
     assert wsr(skipped) == wsr(verdicts)
     assert wsr(errored) == wsr([v for v in verdicts if (v.task, v.repeat) != ("t", 1)])
-    assert not any(Gate("overall", 0).check(run).holds for run in (skipped, errored))
+    assert not any(Gate("overall", 0).check(tally("r", run)).holds for run in (skipped, errored))

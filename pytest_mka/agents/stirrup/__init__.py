@@ -5,13 +5,13 @@ Stirrup is optional and slow to import, so this module imports none of it.
 
 import os
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from importlib import metadata
 
 from pytest_mka.agents.base import Agent, Traits
 from pytest_mka.agents.stirrup.submission import INSTRUCTIONS, named_files
-from pytest_mka.agents.workplace import agents_room, as_left, run_name
+from pytest_mka.agents.workplace import agents_sandbox, as_left, run_name
 from pytest_mka.common import text
 from pytest_mka.common.errors import OptionError
 from pytest_mka.loop.conversation import LoopLimits
@@ -36,6 +36,7 @@ class StirrupAgent(Agent):
     loop_limits: LoopLimits
     vision: bool
     web: bool
+    code: Mapping[str, str] = field(default_factory=dict)
     traits = Traits()
 
     @property
@@ -54,6 +55,7 @@ class StirrupAgent(Agent):
             "limits": asdict(self.loop_limits) | asdict(self.sandboxes.resources),
             "isolated": self.sandboxes.isolated,
             keys.VERSION: text.digest(INSTRUCTIONS),
+            **self.code,
         }
 
     @property
@@ -90,7 +92,7 @@ class StirrupAgent(Agent):
         from pytest_mka.agents.stirrup.session import run_session
 
         transcript = folder.transcript()
-        with self.sandboxes.open(agents_room(task, folder, transcript)) as sandbox:
+        with agents_sandbox(self.sandboxes, task, folder, transcript) as sandbox:
             ending, finish = run_session(self, task.prompt, sandbox, transcript)
         if finish:
             answer, files = finish.reason, named_files(sandbox, finish.paths)

@@ -11,10 +11,10 @@ from stirrup.core import models as stirrup
 from stirrup.utils.logging import AgentLoggerBase
 
 from pytest_mka.agents.stirrup.replay import Replay
+from pytest_mka.common import clock
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.text import one_line
 from pytest_mka.models.messages import Image, ToolResult
-from pytest_mka.sandbox import renders
 
 _AFTER_A_BREAK = "[The run was interrupted here. An earlier try of this call may have left traces.]"
 
@@ -26,7 +26,7 @@ class Recorder(AgentLoggerBase):
         self.depth = 0
         self._replay = replay
         self._on_result = on_result
-        self._waited = renders.waited()
+        self._excused = clock.excused()
 
     def replaying(self, tool: Any) -> Any:
         """The same tool, which does not run again where its result is stored."""
@@ -49,14 +49,14 @@ class Recorder(AgentLoggerBase):
     def _result(self, message: stirrup.ToolMessage) -> ToolResult:
         blocks = [message.content] if isinstance(message.content, str) else message.content
         words = [block for block in blocks if isinstance(block, str)]
-        before, self._waited = self._waited, renders.waited()
+        before, self._excused = self._excused, clock.excused()
         return ToolResult(
             call_id=message.tool_call_id,
             tool=message.name or "",
             text="\n".join([_AFTER_A_BREAK] * self._replay.is_all_replay + words),
             images=tuple(self._image(b.data) for b in blocks if not isinstance(b, str)),
             is_error=not message.success,
-            seconds=max(0.0, (message.tool_duration or 0) - (self._waited - before)),
+            seconds=max(0.0, (message.tool_duration or 0) - (self._excused - before)),
         )
 
     def _image(self, png: bytes) -> Image:
