@@ -20,6 +20,7 @@ BENCHMARKS = {
     "grading": tokens.grading,
     "reuse": tokens.reuse,
     "suite": scale.suite,
+    "checks": scale.checks,
     "tenfold": scale.tenfold,
     "compare": reading.compare,
     "report": reading.report,

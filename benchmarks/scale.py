@@ -10,6 +10,7 @@ from benchmarks.measuring import Measured, Row, pytest, ratio_row, write_task
 TASKS, CRITERIA = 200, 14_284
 _WITHOUT = ("-p", "no:mka")
 _RUN = ("suite", "--mka-agent=reference")
+_CHECKS = "def reads(submission): assert '3.42' in submission.file('memo.txt').text"
 _BARE = """
 import pytest
 
@@ -25,10 +26,7 @@ def test_criterion(attempt, criterion):
 
 def suite(folder: Path) -> Iterator[Row]:
     _write_ours(folder, times=1)
-    bare = folder / "bare"
-    bare.mkdir()
-    for number, size in enumerate(_sizes(1)):
-        (bare / f"test_{number}.py").write_text(_BARE.format(size=size))
+    bare = _write_bare(folder)
     collect, expect = ("--collect-only", "-q"), f"{CRITERIA} tests collected"
     ours, theirs = _medians(
         lambda: pytest(folder, "suite", *collect, expect=expect),
@@ -48,6 +46,27 @@ def suite(folder: Path) -> Iterator[Row]:
     yield ratio_row(work, rerun.seconds, passing.seconds, "s", 1.3, "bare pytest, all passing")
     memory = (f"{run.megabytes:.0f} MB" for run in (rerun, passing))
     yield Row("memory of that rerun", *memory, "", "under 300 MB", rerun.megabytes < 300)
+
+
+def checks(folder: Path) -> Iterator[Row]:
+    """Each check reads a submitted file, so the first run fills the store through the sandbox."""
+    _write_ours(folder, times=1)
+    for task in folder.glob("suite/*/*/"):
+        blocks = (task / "task.yaml").read_text().split("  - id:")
+        blocks[5::5] = [f"{block}    check: reads\n" for block in blocks[5::5]]
+        (task / "task.yaml").write_text("  - id:".join(blocks))
+        (task / "checks.py").write_text(_CHECKS)
+        (task / "reference/memo.txt").write_text("The clearance is 3.42 mm.")
+    bare = _write_bare(folder)
+    _fill_store(folder)
+    pytest(folder, *_RUN, "--mka-concurrency=4", expect="Paid now: $0.00")
+    rerun, passing = _medians(
+        lambda: _rerun(folder),
+        lambda: pytest(bare, *_WITHOUT, expect=f"{CRITERIA} passed"),
+        rounds=5,
+    )
+    work = "the same rerun, with a fifth decided by checks"
+    yield ratio_row(work, rerun.seconds, passing.seconds, "s", 1.3, "bare pytest, all passing")
 
 
 def tenfold(folder: Path) -> Iterator[Row]:
@@ -84,6 +103,14 @@ def _write_ours(folder: Path, times: int) -> None:
         (task / "input/drawing.pdf").write_bytes(number.to_bytes(4) * (250_000 // times))
         (task / "reference").mkdir()
         (task / "reference/answer.md").write_text("The clearance is 3.42 mm.")
+
+
+def _write_bare(folder: Path) -> Path:
+    bare = folder / "bare"
+    bare.mkdir()
+    for number, size in enumerate(_sizes(1)):
+        (bare / f"test_{number}.py").write_text(_BARE.format(size=size))
+    return bare
 
 
 def _fill_store(folder: Path) -> None:

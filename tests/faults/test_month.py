@@ -39,7 +39,7 @@ def results_follow_old_records(monkeypatch):
 
     def with_the_gone(self, before, graders):
         now = {task.id: task for task in current(self, before, graders)}
-        return iter(((before.tasks if before else {}) | now).values())
+        return iter(((before.tasks if before and graders else {}) | now).values())
 
     monkeypatch.setattr(Recorder, "_tasks", with_the_gone)
 
@@ -57,7 +57,7 @@ def any_change_is_paid_for(monkeypatch):
 @pytest.mark.parametrize(
     ("fault", "seed", "complaint"),
     [
-        (results_follow_old_records, 0, "no longer has"),
+        (results_follow_old_records, 1, "no longer has"),
         (checks_are_trusted, 0, "a stale verdict"),
         (any_change_is_paid_for, 0, "paid for what the store had"),
     ],

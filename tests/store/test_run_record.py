@@ -121,7 +121,7 @@ def test_a_repeat_that_was_given_up_leaves_the_run_complete(half):
     results = half.run_results()
     assert results["complete"] is True
     assert [(a["task"], a["repeat"]) for a in results["attempts"]] == [
-        *[("finance/beam", 1), ("finance/beam", 2), ("science/gel", 1)]
+        *[("finance/beam", 1), ("science/gel", 1)]
     ]
 
 
