@@ -69,7 +69,9 @@ def _run(args: argparse.Namespace) -> int:
     except (BadRequest, Unreadable) as error:
         return _report(args.path, error)
     except Exception as error:
-        return _report(args.path, import_module(".health", __package__).blame(args.path, error))
+        status = _report(args.path, import_module(".health", __package__).blame(args.path, error))
+        # To people, one status stands for whatever is our fault and not the file's.
+        return RendererError.exit_status if name in ("inspect", "render") else status
     with suppress(BrokenPipeError):  # As when piped into `head`.
         encoding = sys.stdout.encoding or "utf-8"
         print(output.encode(encoding, "backslashreplace").decode(encoding), flush=True)

@@ -229,7 +229,7 @@ class Evaluation:
         is_known = self._record and self._record.date == self.run.folder.date()
         before = self._record if is_known else self._recorder.stored()
         self._record = self._updated(before, selection, is_over=is_over)
-        if before is None or self._record.date != before.date:
+        if before is None or (self._record.date, self._record.roots) != (before.date, before.roots):
             self.run.folder.write_record(self._record)
         return self._record
 

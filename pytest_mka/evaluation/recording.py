@@ -75,7 +75,9 @@ class Recorder:
             graders={name: _within(each, tasks) for name, each in graders.items()},
             tasks=tasks,
         )
-        if record == before and record.date and not is_worked_on:
+        # Where tasks were looked for makes no difference to the results.
+        is_same = before and record.model_copy(update={"roots": before.roots}) == before
+        if is_same and record.date and not is_worked_on:
             return record
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         return record.model_copy(update={"date": now, "version": version(), "commit": self._commit})

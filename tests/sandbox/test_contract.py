@@ -152,7 +152,7 @@ def test_files_are_rendered_inside(kind_name, tmp_path, name):
     ) as sandbox:
         (sandbox.room.workspace / "page.html").write_text("<h1>42</h1>")
         sandbox.run(["python", "-c", make], timeout=60)
-        _, picture = document_calls.view(sandbox, [name])
+        _, picture = document_calls.view(sandbox, name, [])
     assert Image.open(io.BytesIO(picture)).convert("L").getextrema()[0] < 100
 
 
