@@ -21,7 +21,20 @@ from pytest_mka.store.files import write_atomically
 @contextmanager
 def open_submission(kind: SandboxKind, attempt: Attempt) -> Iterator[Submission]:
     with _Reader(kind, attempt) as reader:
-        yield Submission(attempt.answer, tuple(SubmittedFile(n, reader) for n in attempt.files))
+        yield Submission(
+            attempt.answer, tuple(_File(*file, reader) for file in attempt.files.items())
+        )
+
+
+class _File(SubmittedFile):
+    def __init__(self, name: str, stored: Path, reader: "_Reader") -> None:
+        super().__init__(name, stored, reader.facts)
+        self._reader = reader
+
+    @property
+    def path(self) -> Path:
+        """A check may write to it, so it is never the store's own file."""
+        return self._reader.copy(self.name)
 
 
 class _Reader(ExitStack):
@@ -42,9 +55,6 @@ class _Reader(ExitStack):
         for key in errors.keys() & found.keys():
             raise errors[key](found[key])
         return found["facts"]
-
-    def content(self, name: str) -> bytes:
-        return self._attempt.files[name].read_bytes()
 
     def copy(self, name: str) -> Path:
         return self._sandbox().room.workspace / "submission" / name

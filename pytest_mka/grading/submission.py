@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 from pytest_mka.documents.errors import BeyondRenderer
 
@@ -40,22 +40,17 @@ class Cell:
         return f"<cell {self.address}>"
 
 
-class Reader(Protocol):
-    def facts(self, name: str, what: str) -> Any: ...
-    def content(self, name: str) -> bytes: ...
-    def copy(self, name: str) -> Path: ...
-
-
 class SubmittedFile:
-    def __init__(self, name: str, reader: Reader) -> None:
+    def __init__(self, name: str, path: Path, facts: Callable[[str, str], Any]) -> None:
         self.name = name
         """Relative to output/."""
-        self._reader = reader
+        self._path = path
+        self._facts = facts
 
     @property
     def path(self) -> Path:
         """A copy on this machine. Its content is untrusted."""
-        return self._reader.copy(self.name)
+        return self._path
 
     def __repr__(self) -> str:
         return f"<file {self.name!r}>"
@@ -63,19 +58,19 @@ class SubmittedFile:
     @property
     def text(self) -> str:
         """All its words: exact for a text file, by OCR for a scan."""
-        return str(self._reader.facts(self.name, "text")["text"])
+        return str(self._facts(self.name, "text")["text"])
 
     @property
     def page_count(self) -> int:
         """Pages, slides or frames, as rendered."""
-        if (pages := self._reader.facts(self.name, "pages")["pages"]) is None:
+        if (pages := self._facts(self.name, "pages")["pages"]) is None:
             raise BeyondRenderer(f"{self.name} is too large for us to print")
         return int(pages)
 
     def json(self, *keys: str | int) -> Any:
         """The parsed file, or the value that these keys and indexes lead to."""
         try:
-            value = json.loads(self._reader.content(self.name))
+            value = json.loads(self._path.read_bytes())
         except (ValueError, RecursionError) as error:
             raise AssertionError(f"{self.name} is not valid JSON: {error}") from None
         for key in keys:
@@ -116,7 +111,7 @@ class SubmittedFile:
 
     @property
     def _sheets(self) -> Mapping[str, Mapping[str, Any]]:
-        return cast(Mapping[str, Any], self._reader.facts(self.name, "cells")["sheets"])
+        return cast(Mapping[str, Any], self._facts(self.name, "cells")["sheets"])
 
 
 @dataclass(frozen=True)
