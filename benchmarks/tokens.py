@@ -13,7 +13,12 @@ from benchmarks.overhead import COMMAND, TURNS
 from harness.scripts import Say, Seen, finish, grade, shell, steps
 from harness.server import Server
 
-_PROTOCOLS = {"fable": "Messages", "astra": "Responses", "carbon": "Chat Completions"}
+_PROTOCOLS = {
+    "fable": "Messages",
+    "astra": "Responses",
+    "carbon": "Chat Completions",
+    "gemini:gemini-4-carbon": "generateContent",
+}
 _PAGES, _CRITERIA = 10, 71
 
 
@@ -22,6 +27,8 @@ def prefix(folder: Path) -> Iterator[Row]:
     script = steps(*[shell(COMMAND)] * (TURNS - 1), finish())
     for model, protocol in _PROTOCOLS.items():
         with closing(Server(script)) as agent, closing(Server(grade())) as grader:
+            if protocol == "generateContent":
+                agent.speaks = {"gemini"}
             _run(folder, grader, f"--mka-model={model}", f"--mka-base-url={agent.url}")
         prompts = [_as_cached(seen) for seen in agent.requests]
         repeated = sum(len(old) for old, new in pairwise(prompts) if new.startswith(old))
@@ -82,7 +89,8 @@ def _run(folder: Path, grader: Server, *options: str) -> None:
 def _as_cached(seen: Seen) -> str:
     """In the order in which providers read a request."""
     body = seen.body
-    return json.dumps([body["tools"], seen.system, *body.get("messages", body.get("input"))])[:-1]
+    history = body.get("messages") or body.get("input") or body["contents"]
+    return json.dumps([body["tools"], seen.system, *history])[:-1]
 
 
 def _tokens(seen: Seen) -> float:

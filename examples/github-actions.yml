@@ -7,6 +7,10 @@ on: pull_request
 permissions:
   contents: read
 
+# A second push waits for the first, and then reuses what that paid for.
+concurrency:
+  group: mka-${{ github.ref }}
+
 jobs:
   regression:
     runs-on: ubuntu-24.04
@@ -26,19 +30,22 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           pip install -r requirements.txt
 
-      # Running the job again resumes this commit's attempts.
+      # Reuse follows the content of tasks and settings, so the newest store serves any commit.
+      # For an agent of your own, whose code is not watched, add --mka-run="$GITHUB_SHA" below.
       - uses: actions/cache/restore@v4
         with:
           path: mka-results
-          key: mka-${{ github.sha }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: mka-${{ github.sha }}-
+          key: mka-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: mka-
 
       - name: Gate on the regression set
+        # Less than the job's limit, so that there is time to save the store.
+        timeout-minutes: 330
         env:
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: |
-          pytest task_suites/ -m regression -n 4 --mka-model=carbon --mka-run="$GITHUB_SHA" \
+          pytest task_suites/ -m regression -n 4 --mka-model=carbon \
             --mka-fail-under=regression=95 --mka-budget=100 \
             --junitxml=reports/junit.xml --mka-html=reports/report.html \
             --mka-markdown="$GITHUB_STEP_SUMMARY"
@@ -49,7 +56,7 @@ jobs:
         continue-on-error: true
         with:
           path: mka-results
-          key: mka-${{ github.sha }}-${{ github.run_id }}-${{ github.run_attempt }}
+          key: mka-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
         if: always()
         continue-on-error: true

@@ -13,6 +13,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _KEYS = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY")
+_PROVIDERS = ("ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_", "AWS_", "AZURE_", "CLOUD_ML_")
 _LOADED_LATE = (
     "chardet",
     "genai_prices.data",
@@ -22,10 +23,12 @@ _LOADED_LATE = (
     "openai.resources.responses",
     "anthropic.resources.messages",
     "openpyxl",
+    "pytest_mka.evaluation.doctor",
     "pytest_mka.evaluation.evaluate",
     "pytest_mka.evaluation.grade",
     "pytest_mka.models.anthropic_messages",
     "pytest_mka.models.chat_completions",
+    "pytest_mka.models.gemini_content",
     "pytest_mka.models.openai_responses",
     "pytest_mka.plugin.collection",
     "pytest_mka.plugin.wiring",
@@ -45,9 +48,10 @@ def no_real_provider(request, monkeypatch, closed_port):
     if request.node.get_closest_marker("live"):
         return
     for name in list(os.environ):
-        if name.upper().endswith("_PROXY") or name.startswith(("ANTHROPIC_", "OPENAI_", "GEMINI_")):
+        if name.upper().endswith("_PROXY") or name.startswith(_PROVIDERS):
             monkeypatch.delenv(name)
-    monkeypatch.delenv("GOOGLE_API_KEY", raising=False)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("NO_GCE_CHECK", "true")
     monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{closed_port}")
 
 

@@ -6,9 +6,14 @@ import argparse
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     parser = commands.add_parser(
         "doctor",
-        help="check keys, sandbox and LibreOffice",
+        help="check models, sandbox and LibreOffice",
         description="Make the checks that precede a run. It reads the project's pytest settings, "
         "and takes pytest's --mka-* options, such as --mka-model=carbon.",
+    )
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="spend a few cents to try a tool call, an image and a second turn on each model",
     )
     parser.set_defaults(run=_run, pytest_options=[])
 
@@ -16,4 +21,6 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
 def _run(args: argparse.Namespace) -> int:
     from pytest_mka.plugin import main
 
-    return main(["--mka-doctor", "--capture=no", *args.pytest_options])
+    return main(
+        ["--mka-doctor-live" if args.live else "--mka-doctor", "--capture=no", *args.pytest_options]
+    )

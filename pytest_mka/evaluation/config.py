@@ -94,7 +94,7 @@ class RunConfig(_Options):
     dry_run: _Flag = False
     concurrency: Annotated[int, _read(values.parse_concurrency)]
     budget: Annotated[float | None, _read(values.parse_dollars)] = None
-    retry_for: _Seconds
+    retry_for: _Seconds | None = None
     sandbox: _Text
     memory_limit: _Bytes
     process_limit: _Count

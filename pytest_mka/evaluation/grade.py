@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import tempfile
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
@@ -24,6 +23,7 @@ from pytest_mka.evaluation.run import Run
 from pytest_mka.evaluation.suite import AttemptRequest
 from pytest_mka.records.results import Results, Verdict
 from pytest_mka.records.spend import Record
+from pytest_mka.sandbox.scratch import scratch_folder
 from pytest_mka.store.run import stored_attempts
 from pytest_mka.store.verdicts import VerdictFile
 from pytest_mka.tasks.finder import find_task_files
@@ -106,7 +106,8 @@ def grade_aloud(
         if is_kept:
             implied = {"run": _run_name(file, folder)}
         else:
-            implied = {"store": stack.enter_context(tempfile.TemporaryDirectory(prefix="mka-"))}
+            kind = str({**given.ini, **given.typed}.get("sandbox", "auto"))
+            implied = {"store": stack.enter_context(scratch_folder(kind))}
         with given.locating_errors():
             config = replace(given, typed=implied | dict(given.typed)).config()
             evaluation = Evaluation(config, hook_relay(hooks), agent=agent)

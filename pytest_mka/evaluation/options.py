@@ -48,7 +48,7 @@ OPTIONS = {
             "model",
             "MODEL",
             "The agent's model: carbon, fable, opus, astra, luna, a name from mka_models, "
-            "anthropic:ID, openai:ID, gemini:ID or chat:ID",
+            "or PROVIDER:ID for anthropic, openai, gemini, chat, bedrock, vertex or azure",
         ),
         Option("base-url", "URL", "The endpoint of the agent's model"),
         Option("effort", "EFFORT", "The agent's reasoning effort"),
@@ -78,7 +78,11 @@ OPTIONS = {
         Option("shard", "I/N", "Run only the I-th of N shares of the selected tasks"),
         Option("budget", "DOLLARS", "Stop, resumably, when this invocation has spent this much"),
         Option("dry-run", None, "Say what would be reused and paid for, and change nothing"),
-        Option("retry-for", "DURATION", "How long to retry a request that keeps failing", "3m"),
+        Option(
+            "retry-for",
+            "DURATION",
+            "How long to retry a request that keeps failing; default: 3m, or 20m for a rate limit",
+        ),
         Option("store", "DIR", "Where attempts and verdicts are kept; default: mka-results"),
         Option("run", "NAME", "The run's name; default: from agent, model and variant"),
         Option("fresh", None, "Set the selected attempts aside, and pay for new ones"),

@@ -4,16 +4,15 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pytest_mka.common.errors import SetupError
 from pytest_mka.common.text import printable
+from pytest_mka.evaluation.model_checks import Probe, check_model, probe, probe_once
 from pytest_mka.evaluation.plan import Plan
 from pytest_mka.evaluation.run import Run
-from pytest_mka.models.prices import has_price
-from pytest_mka.models.spec import ModelSpec
 from pytest_mka.records.finding import Finding, Level
 from pytest_mka.sandbox.base import SandboxError
 from pytest_mka.sandbox.container.engine import ENGINES
@@ -25,6 +24,7 @@ from pytest_mka.sandbox.inventory import (
     Inventory,
     InventoryCache,
 )
+from pytest_mka.sandbox.trial_render import DOCUMENT, WEB_PAGE, render_fault
 
 _APT = "sudo apt-get install"
 _OFFICE = f"{_APT} libreoffice-calc libreoffice-writer libreoffice-impress libreoffice-math"
@@ -46,37 +46,53 @@ SandboxCheck = Callable[[InventoryCache, bool, bool], Iterable[Finding]]
 
 def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
     """Only what the plan needs is checked, so a rerun from the store needs no key."""
-    graded, has_budget = plan.to_grade, run.config.run.budget is not None
+    graded = plan.to_grade
+    probing = None if run.config.run.dry_run else probe if plan.pays_agent else probe_once
     if plan.pays_agent:
-        yield from _check_agent(run)
-    if graded and (grader := run.judges.grader):
-        yield from check_model("grader", grader.client.spec, has_budget=has_budget)
+        yield from check_agent(run, probing)
+    if graded:
+        yield from check_grader(run, probing)
     is_judging = any(plan.to_judge.values()) or plan.has_own_tests
     if is_judging or (plan.pays_agent and run.traits.sandboxed):
         needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in graded)
         is_paid = plan.pays_agent or bool(graded)
-        yield from sandbox_check(run.inventory, is_paid, needs_browser)
+        findings = list(sandbox_check(run.inventory, is_paid, needs_browser))
+        yield from findings
+        # A grader's files are rendered before it is asked, so there a fault costs nothing.
+        if plan.pays_agent:
+            yield from check_rendering(run.inventory, findings, needs_browser=needs_browser)
 
 
-def doctor(run: Run) -> int:
-    """Print every check, whatever a plan would need, and return the exit status."""
-    findings = list(_check_everything(run))
-    for finding in findings:
-        print(f"{finding.level:8}{finding}")
-    return int(any(finding.level == "missing" for finding in findings))
+def check_agent(run: Run, probing: Probe | None) -> Iterator[Finding]:
+    if client := run.clients.get("agent"):
+        yield from check_model(
+            "agent", client, probing, has_budget=run.config.run.budget is not None
+        )
+    yield from run.agent.preflight() if run.agent else ()
 
 
-def _check_everything(run: Run) -> Iterator[Finding]:
-    yield from check_sandbox(run.inventory, is_paid=True, needs_browser=False)
-    yield from _check_agent(run)
-    if grader := run.judges.grader:
-        has_budget = run.config.run.budget is not None
-        for finding in check_model("grader", grader.client.spec, has_budget=has_budget):
-            # Without an agent nothing is graded, so the default grader's key is not needed yet.
-            is_early = finding.level == "missing" and not run.agent
-            yield replace(finding, level="warning") if is_early else finding
-    if not run.agent:
-        yield Finding("warning", "agent", "none is named. Add --mka-model=carbon.")
+def check_grader(run: Run, probing: Probe | None) -> Iterator[Finding]:
+    if client := run.clients.get("grader"):
+        yield from check_model(
+            "grader", client, probing, has_budget=run.config.run.budget is not None
+        )
+
+
+def check_rendering(
+    cache: InventoryCache, found: Sequence[Finding], *, needs_browser: bool
+) -> Iterator[Finding]:
+    """With the programs that `check_sandbox` has `found`."""
+    present = {finding.subject for finding in found if finding.level == "ok"}
+    trials: list[tuple[str, str, str, Level]] = [
+        ("LibreOffice", "a document", DOCUMENT, "missing"),
+        ("browser", "a web page", WEB_PAGE, "missing" if needs_browser else "warning"),
+    ]
+    for program, what, file, level in (trial for trial in trials if trial[0] in present):
+        if fault := render_fault(cache.kind, cache.store, file):
+            hint = _hints(cache.kind.name)[program]
+            yield Finding(level, program, f"it cannot render {what}: {fault.rstrip('.')}. {hint}.")
+        else:
+            yield Finding("ok", program, f"it renders {what}")
 
 
 def refuse(missing: Iterable[object]) -> None:
@@ -92,29 +108,6 @@ def check_sandbox_once(cache: InventoryCache, is_paid: bool, needs_browser: bool
         if all(finding.level != "missing" for finding in findings):
             _SOUND[key] = findings
     return findings
-
-
-def _check_agent(run: Run) -> Iterator[Finding]:
-    if run.agent and run.agent.model:
-        has_budget = run.config.run.budget is not None
-        yield from check_model("agent", run.agent.model, has_budget=has_budget)
-    yield from run.agent.preflight() if run.agent else ()
-
-
-def check_model(role: str, spec: ModelSpec, *, has_budget: bool) -> Iterator[Finding]:
-    subject = f"{role} {spec.name}"
-    key, variables = spec.api_key(), spec.key_variables
-    if variables and not key:
-        other = ", or choose another with --mka-grader" if role == "grader" else ""
-        yield Finding("missing", subject, f"no key. Run `export {variables[0]}=...`{other}.")
-    elif key and not (key.isascii() and key.isprintable() and " " not in key):
-        yield Finding("missing", subject, f"{variables[0]} holds more than a key. Set it again.")
-    else:
-        has = "a key is set" if key else "no key is needed"
-        yield Finding("ok", subject, f"{spec.id} at {spec.endpoint}; {has}")
-    if has_budget and not has_price(spec):
-        hint = "Give it input_price and output_price in mka_models"
-        yield Finding("missing", subject, f"--mka-budget needs a price, and it has none. {hint}.")
 
 
 def check_sandbox(cache: InventoryCache, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:
@@ -133,12 +126,15 @@ def check_sandbox(cache: InventoryCache, is_paid: bool, needs_browser: bool) -> 
         yield Finding("warning", "sandbox", f"none: {danger}")
     if kind.name in ("bubblewrap", "none") and not shutil.which("soffice"):
         inventory = replace(inventory, office=None)
-    # What is installed on the host makes no difference to a container.
-    rebuild = f"Run `mka image --engine={kind.name}`"
-    hints = dict.fromkeys(_HINTS, rebuild) if kind.name in ENGINES else _HINTS
+    hints = _hints(kind.name)
     for finding in _contents(inventory, is_paid=is_paid, needs_browser=needs_browser):
         hint = "" if finding.level == "ok" else f". {hints[finding.subject]}."
         yield replace(finding, detail=finding.detail + hint)
+
+
+def _hints(kind: str) -> dict[str, str]:
+    """What is installed on the host makes no difference to a container."""
+    return dict.fromkeys(_HINTS, f"Run `mka image --engine={kind}`") if kind in ENGINES else _HINTS
 
 
 def _contents(inventory: Inventory, *, is_paid: bool, needs_browser: bool) -> Iterator[Finding]:

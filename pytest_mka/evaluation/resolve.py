@@ -1,7 +1,6 @@
 """From options and hooks, decide who works, who grades, and where."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import pluggy
@@ -20,7 +19,7 @@ from pytest_mka.loop.conversation import LoopLimits
 from pytest_mka.loop.function_tool import FunctionTool
 from pytest_mka.models import catalog
 from pytest_mka.models.client import Client, Meter
-from pytest_mka.models.spec import PROVIDERS, ModelSpec, Provider
+from pytest_mka.models.spec import CLOUDS, PROVIDERS, ModelSpec, Provider
 from pytest_mka.sandbox import kinds
 from pytest_mka.sandbox.base import Resources, SandboxKind
 from pytest_mka.sandbox.inventory import InventoryCache
@@ -38,11 +37,12 @@ class Resolver:
         self._config = config
         self._hooks = hooks
         self._meter = meter
-        self.clients: list[Client] = []
+        self.clients: dict[str, Client] = {}
+        """By role."""
         with blaming("models"):
             self._catalog = catalog.read_definitions(config.run.models, self._provider)
         self.sandboxes = self._sandboxes(private)
-        self.inventory = InventoryCache(self.sandboxes)
+        self.inventory = InventoryCache(self.sandboxes, config.run.store)
 
     def agent(self) -> Agent | None:
         """None if neither a model nor an agent was named, so that nothing is attempted."""
@@ -62,9 +62,7 @@ class Resolver:
             spec = self._model(
                 config.grader, config.grader_base_url, config.grader_effort, "grader-"
             )
-        if spec.id == catalog.ALIASES["luna"].id and not spec.effort:
-            spec = replace(spec, effort="medium")
-        return ModelGrader(self._client(spec), self.sandboxes)
+        return ModelGrader(self._client("grader", catalog.as_grader(spec)), self.sandboxes)
 
     def _sandboxes(self, private: Sequence[Path]) -> SandboxKind:
         config = self._config.run
@@ -93,7 +91,9 @@ class Resolver:
                 raise OptionError(f"--mka-agent={name} needs a model. Add --mka-model=carbon.")
             return None
         with blaming("model"):
-            client = self._client(self._model(config.model, config.base_url, config.effort, ""))
+            client = self._client(
+                "agent", self._model(config.model, config.base_url, config.effort, "")
+            )
         limits, vision = LoopLimits(config.max_turns, config.timeout), not config.no_vision
         if name == "stirrup":
             return StirrupAgent(client, self.sandboxes, limits, vision, config.web)
@@ -128,11 +128,13 @@ class Resolver:
         )
 
     def _provider(self, name: str) -> Provider | None:
-        if name in PROVIDERS:
-            return PROVIDERS[name]
+        """A hook may take a cloud's name, as it could before we had one."""
+        ours = PROVIDERS.get(name)
+        if ours and ours not in CLOUDS:
+            return ours
         connect = self._hooks.pytest_mka_provider(name=name)
-        return Provider(name, None, None, (), None, None, connect) if connect else None
+        return Provider(name, None, None, (), None, connect) if connect else ours
 
-    def _client(self, spec: ModelSpec) -> Client:
-        self.clients.append(Client(spec, self._meter, self._config.run.retry_for))
-        return self.clients[-1]
+    def _client(self, role: str, spec: ModelSpec) -> Client:
+        self.clients[role] = Client(spec, self._meter, self._config.run.retry_for)
+        return self.clients[role]

@@ -66,8 +66,9 @@ class Run:
         self.config = config
         self.ledger = Ledger(config.run.store, invocation, config.run.budget)
         self.digests = DigestCache(config.run.store)
-        self._resolver = resolver = Resolver(config, hooks, self.ledger, private)
+        resolver = Resolver(config, hooks, self.ledger, private)
         self.sandboxes, self.inventory = resolver.sandboxes, resolver.inventory
+        self.clients = resolver.clients
         self.agent = agent or resolver.agent()
         self.folder = RunFolder(config.run.store, config.run.run or self._name(invocation))
         grader = resolver.grader()
@@ -143,7 +144,7 @@ class Run:
             return attempt
 
     def close(self) -> None:
-        for client in self._resolver.clients:
+        for client in self.clients.values():
             client.close()
 
     def _grade(self, request: AttemptRequest, attempt: Attempt) -> dict[str, Outcome]:
@@ -202,6 +203,6 @@ class Run:
         except Exception as error:
             is_known = isinstance(error, MkaError | DocumentError)
             why = str(error) if is_known else f"an unexpected fault\n{traceback.format_exc()}"
-            for client in self._resolver.clients:
+            for client in self.clients.values():
                 why = client.spec.redact(why)
             raise _Failure(unjudged("error", f"{what}: {printable(redact(why))}")) from None

@@ -9,10 +9,11 @@ from typing import Any, Literal, Protocol
 
 from pytest_mka.common import limits
 from pytest_mka.common.errors import suggest
+from pytest_mka.loop.summary import summarise
 from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.loop.window import Window
 from pytest_mka.models.client import Client
-from pytest_mka.models.errors import ContextOverflow
+from pytest_mka.models.errors import ContextOverflow, UnusableReply
 from pytest_mka.models.messages import (
     Message,
     Prompt,
@@ -31,13 +32,8 @@ Ending = Literal["finished", "refused", "no-tool-calls", "turn-limit", "time-lim
 
 _CUT = "Your reply was cut off at the output limit. Go on in smaller steps."
 _RUN_AGAIN = "[We were interrupted here, so this call may have run once before, wholly or partly.]"
-_SUMMARISE = (
-    "Your context is nearly full, so you will start again from the first message and a summary "
-    "that you write now. Your files stay. Call no tool. Write down all that you will need: what "
-    "you found, with exact figures and where they came from; what you made; and what is left to do."
-)
+_ADVICE_TRIES = 2
 _RESTARTED = "You have been working on this, and your context was reset. Your own summary:"
-_NO_SUMMARY = "(None could be made. Look at your files to see how far you got.)"
 
 
 class Job(Protocol):
@@ -111,29 +107,29 @@ class Conversation:
         can_restart = any(isinstance(message, Reply) for message in history)
         if not (can_restart and self._window.is_nearly_full(history)):
             try:
-                self._transcript.append(self._ask(history))
+                self._transcript.append(self._usable_reply())
                 return
+            except UnusableReply as fault:
+                # Advice has now failed in two runs, so only another history can help.
+                if not (can_restart and _ends_in_advice(history)):
+                    raise UnusableReply(f"{fault}, even when told. Run again to resume.") from None
             except ContextOverflow as overflow:
                 if not can_restart:
                     hint = "Even the first message is too long: use a model with more context."
                     raise ContextOverflow(f"{overflow}. {hint}") from None
-        self._transcript.append(self._summarise(history))
+        histories = self._window.shorter_and_shorter(history)
+        self._transcript.append(summarise(histories, self._ask, self._transcript.append))
 
-    def _summarise(self, history: Sequence[Message]) -> Restart:
-        for shortened in self._window.shorter_and_shorter(history):
+    def _usable_reply(self) -> Reply:
+        """A reply that the provider withheld is no turn, so it can never end the attempt."""
+        for _ in range(_ADVICE_TRIES):
             try:
-                reply = self._ask([*shortened, Prompt(text=_SUMMARISE)])
-            except ContextOverflow:
-                continue
-            return Restart(
-                summary=reply.text.strip() or _NO_SUMMARY,
-                tokens=reply.tokens,
-                cost_usd=reply.cost_usd,
-                seconds=reply.seconds,
-            )
-        return Restart(summary=_NO_SUMMARY, tokens=Tokens(), cost_usd=0)
+                return self._ask(self._history())
+            except UnusableReply as fault:
+                self._transcript.append(Prompt(text=fault.advice))
+        return self._ask(self._history())
 
-    def _ask(self, messages: Sequence[Message]) -> Reply:
+    def _ask(self, messages: Sequence[Message], *, may_call: bool = True) -> Reply:
         def note(why: str, tokens: Tokens | None, cost_usd: float | None) -> None:
             self._transcript.append(Aside(why=why, tokens=tokens, cost_usd=cost_usd))
 
@@ -141,7 +137,12 @@ class Conversation:
         assert isinstance(start, Start)
         schemas = start.tools or format_1.as_described(t.schema for t in self._tools.values())
         request = Request(
-            start.conversation, start.system, schemas, messages, self._transcript.base64_of
+            start.conversation,
+            start.system,
+            schemas,
+            messages,
+            self._transcript.base64_of,
+            may_call,
         )
         return self._client.reply(request, on_error=note)
 
@@ -182,6 +183,10 @@ class Conversation:
         if (arguments := parse_arguments(call.arguments)) is None:
             return mistake("The arguments are not a valid JSON object. Call the tool again.")
         return self._tools[call.name].call(arguments)
+
+
+def _ends_in_advice(history: Sequence[Message]) -> bool:
+    return all(isinstance(message, Prompt) for message in history[-_ADVICE_TRIES:])
 
 
 def _time_at_work() -> float:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from pytest_mka.loop.arguments import validated
 from pytest_mka.models.messages import ToolResult, ToolSchema
 from pytest_mka.sandbox.base import BadPath
 from pytest_mka.store.files import explain
@@ -24,7 +25,7 @@ class Tool(Generic[_Arguments]):
 
     def call(self, arguments: dict[str, Any]) -> ToolResult:
         try:
-            valid = self.arguments.model_validate(arguments)
+            valid = validated(self.arguments, arguments)
         except ValidationError as error:
             return mistake(f"Wrong arguments for {self.schema.name}: {explain(error)}")
         try:

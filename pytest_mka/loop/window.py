@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_mka.common import limits
+from pytest_mka.models.gemini_routes import as_spoken
 from pytest_mka.models.messages import Message, Reply, ToolResult
 from pytest_mka.models.spec import ModelSpec
 
@@ -48,7 +49,7 @@ class Window:
                 yield history
 
     def _use(self, messages: Sequence[Message]) -> list[tuple[int, int]]:
-        spec = self.spec
+        spec = as_spoken(self.spec, messages)
         images = [image for m in messages if isinstance(m, ToolResult) for image in m.images]
         size = sum(map(_bytes, messages)) + sum(image.size * 4 // 3 for image in images)
         return [

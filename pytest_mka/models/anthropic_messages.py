@@ -6,8 +6,10 @@ from itertools import groupby
 from typing import Any
 
 import anthropic
+import httpx2
 
-from pytest_mka.models.errors import ContextOverflow, TransientError, error_from_sdk
+from pytest_mka.models import clouds, transport
+from pytest_mka.models.errors import ContextOverflow, TransientError, classify, error_from_sdk
 from pytest_mka.models.messages import (
     Message,
     Prompt,
@@ -16,9 +18,9 @@ from pytest_mka.models.messages import (
     ToolCall,
     encodable,
     parse_arguments,
+    with_fields,
 )
-from pytest_mka.models.spec import ModelSpec
-from pytest_mka.models.tls import tls_context
+from pytest_mka.models.spec import ANTHROPIC, BEDROCK, ModelSpec
 from pytest_mka.records.spend import Tokens
 
 _MAX_OUTPUT = 32_000
@@ -29,12 +31,7 @@ _DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
 class AnthropicMessages:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
-        self._client = anthropic.Anthropic(
-            api_key=spec.api_key(),
-            base_url=spec.base_url,
-            max_retries=0,
-            http_client=anthropic.DefaultHttpxClient(verify=tls_context()),
-        )
+        self._client = _open_client(spec)
 
     def reply(self, request: Request) -> Reply:
         received = _Received()
@@ -44,7 +41,19 @@ class AnthropicMessages:
                     received.add(event.to_dict(warnings=False))
         except anthropic.APIError as error:
             raise error_from_sdk(self._spec, error, received.tokens) from None
+        except httpx2.HTTPError as error:
+            raise classify(self._spec, None, repr(error), received.tokens) from None
         return received.reply(self._spec)
+
+    def probe(self) -> int | None:
+        if not isinstance(self._client, anthropic.Anthropic):
+            # The clouds have no free route. Making the client has looked for Google's sign-in.
+            return None
+        try:
+            model = self._client.models.retrieve(self._spec.id, timeout=transport.PROBE_SECONDS)
+        except anthropic.APIError as error:
+            raise error_from_sdk(self._spec, error) from None
+        return getattr(model, "max_input_tokens", None)
 
     def close(self) -> None:
         self._client.close()
@@ -68,7 +77,29 @@ class AnthropicMessages:
             parameters["thinking"] = {"type": "adaptive", "display": "summarized"}
         if spec.effort:
             parameters["output_config"] = {"effort": spec.effort}
-        return parameters
+        if not request.may_call:
+            parameters["tool_choice"] = {"type": "none"}
+        return with_fields(parameters, spec.sampling, spec.extra_body)
+
+
+def _open_client(
+    spec: ModelSpec,
+) -> "anthropic.Anthropic | anthropic.AnthropicBedrock | anthropic.AnthropicVertex":
+    foreign = [] if spec.provider == ANTHROPIC else transport.headers_in("ANTHROPIC_CUSTOM_HEADERS")
+    options: dict[str, Any] = {
+        "base_url": transport.without_query(spec.base_url),
+        "max_retries": 0,
+        "default_headers": transport.overriding(foreign, anthropic.omit, spec.request_headers()),
+        "http_client": anthropic.DefaultHttpxClient(**transport.http_options(spec.base_url)),
+    }
+    if spec.provider == ANTHROPIC:
+        return anthropic.Anthropic(api_key=spec.api_key(), **options)
+    if spec.provider == BEDROCK:
+        return anthropic.AnthropicBedrock(api_key=spec.api_key(), aws_region=spec.region, **options)
+    credentials, project = clouds.google_credentials(spec)
+    return anthropic.AnthropicVertex(
+        credentials=credentials, project_id=project, region=spec.region or "global", **options
+    )
 
 
 def _history(request: Request) -> list[dict[str, Any]]:
@@ -84,13 +115,13 @@ def _history(request: Request) -> list[dict[str, Any]]:
 
 
 def _is_blank(message: Message) -> bool:
-    return isinstance(message, Reply) and not message.native
+    return isinstance(message, Reply) and not any(map(_can_replay, message.native))
 
 
 def _blocks(message: Message, request: Request) -> Iterable[dict[str, Any]]:
     if isinstance(message, Reply):
-        return message.native
-    text = {"type": "text", "text": message.text}
+        return filter(_can_replay, message.native)
+    text = {"type": "text", "text": message.text if message.text.strip() else "[no output]"}
     if isinstance(message, Prompt):
         return [text]
     sources = (
@@ -138,7 +169,7 @@ class _Received:
             return None
         return Tokens(
             input=self._usage["input_tokens"],
-            cache_read=self._usage.get("cache_read_input_tokens", 0),
+            cache_read=self._usage.get("cache_read_input_tokens"),
             cache_write=self._usage.get("cache_creation_input_tokens", 0),
             output=self._usage.get("output_tokens", 0),
         )
@@ -161,9 +192,9 @@ class _Received:
 
 
 def _can_replay(block: dict[str, Any]) -> bool:
-    """The API refuses empty text, and thinking that was cut before its signature."""
+    """The API refuses blank text, and thinking that was cut before its signature."""
     needed = {"text": "text", "thinking": "signature"}.get(block["type"])
-    return needed is None or bool(block.get(needed))
+    return needed is None or bool((block.get(needed) or "").strip())
 
 
 def _take_call(block: dict[str, Any]) -> ToolCall:

@@ -1,7 +1,7 @@
 """Resolve a name to a model: our aliases, the user's own, or PROVIDER:ID."""
 
-import math
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -9,8 +9,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_mka.common.errors import OptionError, suggest
-from pytest_mka.common.limits import MB
-from pytest_mka.models.spec import ANTHROPIC, GEMINI, OPENAI, PROVIDERS, ModelSpec, Prices, Provider
+from pytest_mka.models import clouds
+from pytest_mka.models.gemini_routes import NATIVE_BYTES, NATIVE_OUTPUT
+from pytest_mka.models.settings import customised
+from pytest_mka.models.spec import (
+    ANTHROPIC,
+    AZURE,
+    CLOUDS,
+    GEMINI,
+    OPENAI,
+    PROVIDERS,
+    ModelSpec,
+    Provider,
+)
 
 Providers = Callable[[str], Provider | None]
 
@@ -20,22 +31,24 @@ _CLAUDE: dict[str, Any] = {
     "max_images": 600,
     "max_request_bytes": 32_000_000,
     "adaptive_thinking": True,
+    "efforts": ("low", "medium", "high", "xhigh", "max"),
 }
 _GPT: dict[str, Any] = {
     "context": 1_050_000,
     "max_output": 128_000,
     "max_images": 1_500,
-    "max_request_bytes": 512_000_000,
+    # It documents 512 MB, and has refused more than 50.
+    "max_request_bytes": 50_000_000,
 }
 _GEMINI: dict[str, Any] = {
     "context": 1_048_576,
-    # The cap on an unstreamed turn. Gemini's streams lose the order of tool calls.
-    "max_output": 32_768,
+    "max_output": NATIVE_OUTPUT,
     "max_images": 1_500,
-    "max_request_bytes": 20_000_000,
+    "max_request_bytes": NATIVE_BYTES,
+    "efforts": ("low", "medium", "high"),
 }
 ALIASES = {
-    spec.name: spec
+    spec.name: replace(spec, is_context_known=True)
     for spec in (
         ModelSpec("carbon", GEMINI, "gemini-4-carbon", **_GEMINI),
         ModelSpec("fable", ANTHROPIC, "claude-fable-5-2", **_CLAUDE),
@@ -45,9 +58,7 @@ ALIASES = {
     )
 }
 
-_TEXTS = ("base_url", "api_key_env", "effort", "cache_ttl")
-_COUNTS = ("context", "max_output", "max_images", "max_request_mb")
-_PRICES = ("input_price", "output_price", "cache_read_price", "cache_write_price")
+_GRADERS_OUTPUT = 32_000
 
 
 def read_definitions(
@@ -61,7 +72,7 @@ def read_definitions(
             if not definition or len(name.split()) != 1:
                 raise OptionError("write `NAME = PROVIDER:ID KEY=VALUE ...`.")
             model, *settings = shlex.split(definition)
-            catalog[name] = _customised(
+            catalog[name] = customised(
                 replace(_find(model, catalog, providers), name=name), settings
             )
         except (OptionError, ValueError) as error:
@@ -82,17 +93,35 @@ def resolve(
     provider = spec.provider
     from_environment = os.environ.get(provider.base_url_variable or "")
     url = base_url or spec.base_url or from_environment or provider.base_url or ""
-    if not provider.connect and not _is_http(url):
-        raise OptionError(
-            f"{name} needs its server's http(s) address: {url_option}=http://localhost:8080/v1."
+    spec = clouds.located(replace(spec, base_url=url, effort=effort or spec.effort))
+    if not provider.connect and not _is_http(spec.base_url):
+        example = (
+            "https://NAME.openai.azure.com" if provider == AZURE else "http://localhost:8080/v1"
         )
-    spec = replace(spec, base_url=url, effort=effort or spec.effort)
-    if spec.effort and provider.efforts and spec.effort not in provider.efforts:
-        hint = suggest(spec.effort, provider.efforts)
+        raise OptionError(f"{name} needs its server's http(s) address: {url_option}={example}.")
+    if spec.effort and spec.efforts and spec.effort not in spec.efforts:
+        hint = suggest(spec.effort, spec.efforts)
         raise OptionError(f"{spec.id} has no effort {spec.effort!r}. {hint}")
     if spec.effort in spec.refused_efforts:
         raise OptionError(f"{spec.id} has no effort {spec.effort!r}. Use low or above.")
     return spec
+
+
+def as_grader(spec: ModelSpec) -> ModelSpec:
+    if spec.id == ALIASES["luna"].id and not spec.effort:
+        spec = replace(spec, effort="medium")
+    if spec.provider in (OPENAI, AZURE) and spec.max_output == _GPT["max_output"]:
+        # These count the cap against tokens a minute, and a grader's turns are short.
+        spec = replace(spec, output_asked_for=_GRADERS_OUTPUT)
+    return spec
+
+
+def listed(provider: str, model_id: str) -> ModelSpec | None:
+    """The alias for this model. A cloud adds to its id: `us.anthropic.ID-v1:0`, or `ID@DATE`."""
+    is_cloud = PROVIDERS.get(provider) in CLOUDS
+    bare = re.sub(r"^.*anthropic\.|-v\d+(:\d+)?$|@.*$", "", model_id) if is_cloud else model_id
+    alike = (alias for alias in ALIASES.values() if is_cloud or alias.provider.name == provider)
+    return next((alias for alias in alike if alias.id == bare), None)
 
 
 def _is_http(url: str) -> bool:
@@ -110,45 +139,6 @@ def _find(name: str, catalog: Mapping[str, ModelSpec], providers: Providers) -> 
     if not model_id or not (found := providers(provider)):
         forms = [f"{provider}:ID" for provider in PROVIDERS]
         raise OptionError(f"there is no model {name!r}. {suggest(name, [*catalog, *forms])}")
-    for alias in ALIASES.values():
-        if (alias.provider.name, alias.id) == (provider, model_id):
-            return replace(alias, name=name)
+    if not found.connect and (alias := listed(provider, model_id)):
+        return replace(alias, name=name, provider=found, id=model_id)
     return ModelSpec(name, found, model_id)
-
-
-def _customised(spec: ModelSpec, settings: Iterable[str]) -> ModelSpec:
-    changes: dict[str, Any] = {}
-    for setting in settings:
-        key, _, value = setting.partition("=")
-        if key not in (known := (*_TEXTS, *_COUNTS, *_PRICES)):
-            raise OptionError(f"there is no setting {key!r}. {suggest(key, known)}")
-        changes[key] = value if key in _TEXTS else _number(key, value)
-    if changes.get("cache_ttl", "5m") not in ("5m", "1h"):
-        raise OptionError("cache_ttl is 5m or 1h.")
-    if "max_request_mb" in changes:
-        changes["max_request_bytes"] = changes.pop("max_request_mb") * MB
-    if prices := {key: changes.pop(key) for key in _PRICES if key in changes}:
-        if not {"input_price", "output_price"} <= prices.keys():
-            raise OptionError("give both input_price and output_price.")
-        changes["prices"] = Prices(
-            input=prices["input_price"],
-            output=prices["output_price"],
-            cache_read=prices.get("cache_read_price", prices["input_price"]),
-            cache_write=prices.get("cache_write_price", prices["input_price"]),
-        )
-    spec = replace(spec, **changes)
-    if spec.max_output and spec.max_output >= spec.context:
-        raise OptionError(f"max_output ({spec.max_output}) must be less than context. Set both.")
-    return spec
-
-
-def _number(key: str, value: str) -> float:
-    try:
-        number = float(value) if key in _PRICES else int(value)
-    except ValueError:
-        number = math.nan
-    if key in _PRICES and not 0 <= number < math.inf:
-        raise OptionError(f"{key} is {value!r}. Give dollars per million tokens, such as 2.50.")
-    if key in _COUNTS and not number > 0:
-        raise OptionError(f"{key} is {value!r}. Give a whole number above 0.")
-    return number

@@ -1,14 +1,14 @@
-"""Chat Completions, unstreamed, for Gemini and for local servers."""
+"""Chat Completions, unstreamed, for local servers and gateways."""
 
 import json
-import uuid
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, cast
 
 import openai
 
-from pytest_mka.models.errors import TransientError, classify, error_from_sdk
+from pytest_mka.models.errors import TransientError, classify, error_from_sdk, unusable
 from pytest_mka.models.messages import (
     Prompt,
     Reply,
@@ -16,59 +16,102 @@ from pytest_mka.models.messages import (
     ToolCall,
     ToolResult,
     encodable,
+    new_call_id,
     parse_arguments,
+    with_fields,
 )
 from pytest_mka.models.openai_client import disjoint_tokens, open_client
 from pytest_mka.models.spec import CHAT, ModelSpec
+from pytest_mka.models.transport import PROBE_SECONDS
 from pytest_mka.records.spend import Tokens
+
+_BROKEN_OFF = ("abort", "error")
+_QUIRKS = {
+    "bridge": re.compile(r"role\W+user\W+after role\W+tool", re.IGNORECASE),
+    "max_completion_tokens": re.compile("max_tokens.{0,120}max_completion_tokens\\W+instead"),
+}
+"""What some servers need, with the words of the 400 by which they say so."""
 
 
 class ChatCompletions:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
         self._client = open_client(spec)
+        self._quirks: frozenset[str] = frozenset()
 
     def reply(self, request: Request) -> Reply:
+        quirks = self._quirks
         try:
-            completion = self._client.chat.completions.create(**self._parameters(request))
+            completion = self._client.chat.completions.create(**self._parameters(request, quirks))
         except openai.APIError as error:
+            if (
+                needed := {name for name, words in _QUIRKS.items() if words.search(str(error))}
+                - quirks
+            ):
+                self._quirks |= needed
+                return self.reply(request)
             raise error_from_sdk(self._spec, error) from None
         if not isinstance(completion, openai.BaseModel):
             raise classify(self._spec, None, f"the reply is no chat completion: {completion}")
         body = encodable(completion.to_dict(warnings=False))
-        if body.get("error"):
-            raise classify(self._spec, None, str(body["error"]))
+        if error_body := body.get("error") or (body.get("choices") or [{}])[0].get("error"):
+            code = error_body.get("code") if isinstance(error_body, dict) else None
+            status = code if isinstance(code, int) and 400 <= code < 600 else None
+            raise classify(self._spec, status, str(error_body), _tokens(body))
         if not body.get("choices"):
             raise TransientError(f"{self._spec.id} sent an empty reply", _tokens(body))
         return self._reply(body["choices"][0], _tokens(body))
 
+    def probe(self) -> int | None:
+        """Only the key is tried: many servers answer to ids that they do not list."""
+        try:
+            listed = self._client.get("/models", cast_to=object, options={"timeout": PROBE_SECONDS})
+        except openai.APIError as error:
+            raise error_from_sdk(self._spec, error) from None
+        models = listed.get("data") if isinstance(listed, dict) else None
+        for model in models if isinstance(models, list) else ():
+            if isinstance(model, dict) and model.get("id") == self._spec.id:
+                return model.get("max_model_len") or model.get("context_length")
+        return None
+
     def close(self) -> None:
         self._client.close()
 
-    def _parameters(self, request: Request) -> dict[str, Any]:
+    def _parameters(self, request: Request, quirks: frozenset[str]) -> dict[str, Any]:
         """Only what every server knows: Gemini refuses unknown fields."""
         spec = self._spec
+        history = _bridged(_history(request)) if "bridge" in quirks else _history(request)
         parameters: dict[str, Any] = {
             "model": spec.id,
             "tools": [{"type": "function", "function": vars(tool)} for tool in request.tools],
             # The SDK would walk the whole history against its types at every turn.
             "messages": [],
-            "extra_body": {"messages": list(_history(request))},
+            "extra_body": {"messages": list(history)},
         }
         if spec.max_output:
-            parameters["max_tokens"] = spec.max_output
+            is_renamed = "max_completion_tokens" in (*quirks, *spec.extra_body)
+            parameters["max_completion_tokens" if is_renamed else "max_tokens"] = spec.max_output
         if spec.effort:
             parameters["reasoning_effort"] = spec.effort
-        return parameters
+        if not request.may_call:
+            parameters["tool_choice"] = "none"
+        return with_fields(parameters, spec.sampling, spec.extra_body)
 
     def _reply(self, choice: dict[str, Any], tokens: Tokens | None) -> Reply:
+        finish = str(choice.get("finish_reason"))
+        # A gateway may keep the provider's own reason beside its own.
+        if fault := unusable(
+            self._spec, f"{choice.get('native_finish_reason') or ''} {finish}", tokens
+        ):
+            raise fault
+        if finish.lower() in _BROKEN_OFF or finish.endswith(": OTHER"):
+            raise TransientError(f"{self._spec.id} did not finish its reply: {finish}", tokens)
         received = choice.get("message") or {}
         message = {key: value for key, value in received.items() if value not in (None, [])}
         calls = tuple(self._take_call(call) for call in message.get("tool_calls", ()))
         content = message.get("content") or message.get("refusal") or ""
         if isinstance(content, list):
             content = "".join(part.get("text", "") for part in content)
-        finish = str(choice.get("finish_reason"))
         refused = finish.startswith("content_filter") or bool(message.get("refusal"))
         return Reply(
             text=content,
@@ -80,7 +123,7 @@ class ChatCompletions:
 
     def _take_call(self, call: dict[str, Any]) -> ToolCall:
         """Read a call, and fix what would make the server refuse it as history."""
-        call["id"] = call.get("id") or f"call_{uuid.uuid4().hex[:24]}"
+        call["id"] = call.get("id") or new_call_id()
         call.setdefault("type", "function")
         function = call.setdefault("function", {})
         written = function.get("arguments") or "{}"
@@ -102,6 +145,16 @@ def _history(request: Request) -> Iterator[dict[str, Any]]:
                 yield {"role": "user", "content": message.text}
             elif isinstance(message, Reply):
                 yield from message.native
+
+
+def _bridged(history: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Mistral's models take no user message straight after a tool's."""
+    role = None
+    for message in history:
+        if (role, message["role"]) == ("tool", "user"):
+            yield {"role": "assistant", "content": "I have the results."}
+        role = message["role"]
+        yield message
 
 
 def _results(results: Iterable[ToolResult], request: Request) -> Iterator[dict[str, Any]]:

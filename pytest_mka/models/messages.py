@@ -1,6 +1,7 @@
 """A conversation, apart from any provider's wire format."""
 
 import json
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,6 +81,8 @@ class Request:
     tools: Sequence[ToolSchema]
     messages: Sequence[Message]
     base64_of: Callable[[Image], str]
+    may_call: bool = True
+    """False forbids calls. The tools stay listed, since signatures cover them."""
 
     def data_url(self, image: Image) -> str:
         return f"data:{image.media_type};base64,{self.base64_of(image)}"
@@ -90,6 +93,29 @@ class Model(Protocol):
         """Make one request, with no retry. Failures are raised as `ModelError`."""
 
     def close(self) -> None: ...
+
+
+def new_call_id() -> str:
+    """For a server that gives a call none."""
+    return f"call_{uuid.uuid4().hex[:24]}"
+
+
+def merged(body: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:
+    """A request's fields with the user's. An object in both keeps the fields of both."""
+    both = {
+        name: merged(body[name], value)
+        for name, value in extra.items()
+        if isinstance(value, dict) and isinstance(body.get(name), dict)
+    }
+    return {**body, **extra, **both}
+
+
+def with_fields(parameters: Mapping[str, Any], *extras: Mapping[str, Any]) -> dict[str, Any]:
+    """An SDK's parameters, with these fields in its `extra_body`, where they replace its own."""
+    body = parameters["extra_body"]
+    for extra in extras:
+        body = merged({name: parameters[name] for name in extra.keys() & parameters} | body, extra)
+    return {**parameters, "extra_body": body}
 
 
 def parse_arguments(arguments: str) -> dict[str, Any] | None:

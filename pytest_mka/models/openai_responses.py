@@ -6,9 +6,18 @@ from typing import Any
 import openai
 
 from pytest_mka.models.errors import TransientError, classify, error_from_sdk
-from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolCall, encodable
+from pytest_mka.models.messages import (
+    Message,
+    Prompt,
+    Reply,
+    Request,
+    ToolCall,
+    encodable,
+    with_fields,
+)
 from pytest_mka.models.openai_client import disjoint_tokens, open_client
-from pytest_mka.models.spec import ModelSpec
+from pytest_mka.models.spec import AZURE, ModelSpec
+from pytest_mka.models.transport import PROBE_SECONDS
 from pytest_mka.records.spend import Tokens
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
@@ -36,7 +45,17 @@ class OpenAIResponses:
             raise TransientError(f"{self._spec.id} did not finish its reply: the stream ended")
         if response.get("status") == "failed":
             raise classify(self._spec, None, str(response.get("error")), _tokens(response))
-        return _reply(response, items or response.get("output") or [])
+        return _reply(response, _completed(items, response.get("output") or []))
+
+    def probe(self) -> None:
+        try:
+            if self._spec.provider == AZURE:
+                # Its ids are deployments, which this route does not know.
+                self._client.get("/models", cast_to=object, options={"timeout": PROBE_SECONDS})
+            else:
+                self._client.models.retrieve(self._spec.id, timeout=PROBE_SECONDS)
+        except openai.APIError as error:
+            raise error_from_sdk(self._spec, error) from None
 
     def close(self) -> None:
         self._client.close()
@@ -52,15 +71,31 @@ class OpenAIResponses:
                 {"type": "function", "strict": False, **vars(tool)} for tool in request.tools
             ],
             "store": False,
+            # Azure has left it out unless asked.
+            "include": ["reasoning.encrypted_content"],
             "prompt_cache_key": request.conversation,
             # The SDK would walk the whole history against its types at every turn.
             "extra_body": {"input": history, **(echoes[-1] if echoes else {})},
         }
         if spec.max_output:
-            parameters["max_output_tokens"] = spec.max_output
+            parameters["max_output_tokens"] = spec.output_asked_for or spec.max_output
         if spec.effort:
             parameters["reasoning"] = {"effort": spec.effort}
-        return parameters
+        if not request.may_call:
+            parameters["tool_choice"] = "none"
+        return with_fields(parameters, spec.sampling, spec.extra_body)
+
+
+def _completed(streamed: list[dict[str, Any]], final: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Some servers send an item, or its encrypted reasoning, only in their last event."""
+    if len(final) > len(streamed):
+        streamed, final = final, streamed
+    others = {item["id"]: item for item in final if item.get("id")}
+    for item in streamed:
+        reasoning = others.get(item.get("id"), {}).get("encrypted_content")
+        if reasoning and not item.get("encrypted_content"):
+            item["encrypted_content"] = reasoning
+    return streamed
 
 
 def _items(message: Message, request: Request) -> Iterable[dict[str, Any]]:

@@ -12,7 +12,7 @@ def price(spec: ModelSpec, tokens: Tokens | None) -> float | None:
         return None
     if spec.prices:
         rates: dict[str, float] = asdict(spec.prices)
-        return sum(rates[bucket] * int(number) for bucket, number in tokens) / 1e6
+        return sum(rates[bucket] * int(number or 0) for bucket, number in tokens) / 1e6
     if spec.provider.price_list is None:
         return None
 
@@ -20,7 +20,7 @@ def price(spec: ModelSpec, tokens: Tokens | None) -> float | None:
 
     usage = Usage(
         input_tokens=tokens.prompt,
-        cache_read_tokens=tokens.cache_read,
+        cache_read_tokens=tokens.cache_read or 0,
         cache_write_tokens=tokens.cache_write,
         cache_write_1h_tokens=tokens.cache_write if spec.cache_ttl == "1h" else None,
         output_tokens=tokens.output,

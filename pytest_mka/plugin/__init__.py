@@ -36,12 +36,13 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 
 
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
-    if not config.getoption("mka_doctor"):
+    is_live = config.getoption("mka_doctor_live")
+    if not (is_live or config.getoption("mka_doctor")):
         return None
-    from pytest_mka.evaluation.preflight import doctor
+    from pytest_mka.evaluation.doctor import doctor
     from pytest_mka.plugin.state import new_evaluation
 
-    return doctor(new_evaluation(config).run)
+    return doctor(new_evaluation(config).run, is_live=is_live)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -29,6 +29,9 @@ def declare(parser: pytest.Parser) -> None:
             group.addoption(flag, metavar=option.metavar, help=about)
             parser.addini(option.ini, f"As {flag}", type=str | int | float, default=None)
     group.addoption("--mka-doctor", action="store_true", help="Check the set-up, and exit")
+    group.addoption(
+        "--mka-doctor-live", action="store_true", help="Also pay a few cents to try each model"
+    )
     parser.addini("mka_models", "Lines of NAME = PROVIDER:ID KEY=VALUE ...", type="linelist")
 
 

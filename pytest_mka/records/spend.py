@@ -18,23 +18,31 @@ class Tokens(Record):
     """Disjoint buckets: each token is in exactly one."""
 
     input: int = 0
-    cache_read: int = 0
+    cache_read: int | None = 0
+    """None if the server does not say. Whatever it cached is then counted as `input`."""
     cache_write: int = 0
     output: int = 0
     """Reasoning included."""
 
     @property
     def prompt(self) -> int:
-        return self.input + self.cache_read + self.cache_write
+        return self.input + (self.cache_read or 0) + self.cache_write
 
     @classmethod
     def total(cls, parts: Iterable[Self | None]) -> Self | None:
-        totals = dict.fromkeys(cls.model_fields, 0)
+        """Some servers mention their cache only when it is hit, so one mention is enough."""
+        known = []
         for part in parts:
             if part is None:
                 return None
-            totals = {name: number + getattr(part, name) for name, number in totals.items()}
-        return cls(**totals)
+            known.append(part)
+        reads = [part.cache_read for part in known if part.prompt]
+        return cls(
+            input=sum(part.input for part in known),
+            cache_read=None if set(reads) == {None} else sum(filter(None, reads)),
+            cache_write=sum(part.cache_write for part in known),
+            output=sum(part.output for part in known),
+        )
 
 
 class Spend(Record):

@@ -1,6 +1,8 @@
 """How far a run has got, from its ledger's events."""
 
+import math
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +24,12 @@ class _Activity:
     action: str = ""
     cost: float | None = 0.0
     ended: float | None = None
+    waiting_for: str = ""
+    waiting_until: float = 0
+
+    def wait(self, now: float) -> str:
+        left = text.duration(math.ceil(max(0, self.waiting_until - now)))
+        return f"waiting {left} for {self.waiting_for}" if self.waiting_until > now else ""
 
     def seconds(self, now: float) -> float:
         return max(0.0, (self.ended or now) - self.started)
@@ -56,9 +64,11 @@ class Progress:
 
     def _totals(self, now: float) -> str:
         spent = known_sum(activity.cost for activity in self._activities.values())
+        waits = Counter(a.waiting_for for a in self._running.values() if a.wait(now))
         parts = [
             f"{len(self._done)} of {self.total} done",
             f"{len(self._running)} running",
+            *(f"{number} waiting for {why}" for why, number in waits.items()),
             text.duration(round(now - self._started)),
             f"cost {dollars(spent)}",
         ]
@@ -88,7 +98,7 @@ class Progress:
             lines = zip(table(rows, left=3), running, strict=False)
             return [
                 f"mka: {self._totals(now)}",
-                *(f"  {line}  {a.action}" for line, (_, a) in lines),
+                *(f"  {line}  {a.wait(now) or a.action}" for line, (_, a) in lines),
             ]
 
     @contextmanager
@@ -103,6 +113,8 @@ class Progress:
             activity = self._activities.setdefault((task, repeat), _Activity(event.get("time", 0)))
             if "phase" in event:
                 activity.phase, activity.turn, activity.action = event["phase"], event["turns"], ""
+            if "waiting" in event:
+                activity.waiting_for, activity.waiting_until = event["waiting"], event["until"]
             activity.ended = event.get("ended")
             activity.cost = known_sum([activity.cost, event.get("usd", 0.0)])
             if event.get("action") is not None:

@@ -9,7 +9,7 @@ from pytest_mka.analysis.versions import version_notes
 from pytest_mka.analysis.wsr import METRICS, Metric, task_wsrs, unscored_attempts
 from pytest_mka.common import text
 from pytest_mka.records.results import Results, Verdict
-from pytest_mka.records.spend import Spend
+from pytest_mka.records.spend import Spend, Tokens
 from pytest_mka.report.figures import paragraphs
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, table, tokens
 
@@ -19,6 +19,7 @@ _FLAGS = 2
 
 _Scores = Mapping[Metric, Mapping[str, float]]
 """Each task's WSR."""
+_LONG_TURNS, _LONG_TOKENS = 10, 50_000
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,23 @@ def _spending(results: Results) -> list[str]:
     rows.append(["agent", *_spent(Spend.total(results.attempts))])
     if graders := [attempt.grader for attempt in results.attempts if attempt.grader]:
         rows.append(["grader", *_spent(Spend.total(graders))])
-    return table(rows)
+    return [*table(rows), *_uncached(results)]
+
+
+def _cached_share(used: Tokens | None) -> str:
+    if used and used.cache_read is None:
+        return UNKNOWN
+    return percent((used.cache_read or 0) / used.prompt if used and used.prompt else None)
+
+
+def _uncached(results: Results) -> list[str]:
+    long = [a.tokens for a in results.attempts if a.tokens and (a.turns or 0) >= _LONG_TURNS]
+    if not long or any(used.cache_read or used.prompt < _LONG_TOKENS for used in long):
+        return []
+    return [
+        "The agent's server reported no cache reads, so each turn may have paid for the whole "
+        "history. For Claude behind a gateway, use anthropic:ID with its base URL."
+    ]
 
 
 def _spent(spend: Spend) -> list[str]:
@@ -152,7 +169,7 @@ def _spent(spend: Spend) -> list[str]:
         UNKNOWN if spend.turns is None else f"{spend.turns:,}",
         UNKNOWN if spend.seconds is None else text.duration(spend.seconds),
         tokens(used.prompt) if used else UNKNOWN,
-        percent(used.cache_read / used.prompt if used and used.prompt else None),
+        _cached_share(used),
         tokens(used.output) if used else UNKNOWN,
         dollars(spend.cost_usd),
     ]

@@ -13,7 +13,7 @@ from pytest_mka.common.errors import writing
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Resources, SandboxError, SandboxFolders
 from pytest_mka.sandbox.command_client import IsolatedSandbox, started
-from pytest_mka.sandbox.host_view import HostView, python_path, view_host
+from pytest_mka.sandbox.host_view import HostView, library_path, python_path, view_host
 from pytest_mka.sandbox.supervisor import Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS
 
@@ -42,9 +42,18 @@ class Bubblewrap:
             layout.equip(room, python=sys.executable, user="1000:1000")
         host = view_host(self.private)
         mounts = map(str, _mounts(room, host))
-        launcher = [program, *_ISOLATION, *mounts, "--", sys.executable, *layout.RUN_SERVER]
+        needed = [word for pair in library_path().items() for word in ("--setenv", *pair)]
+        launcher = [
+            program,
+            *_ISOLATION,
+            *needed,
+            *mounts,
+            "--",
+            sys.executable,
+            *layout.RUN_SERVER,
+        ]
         supervisor = Supervisor(self.resources, room, own_namespace=True)
-        variables = layout.variables(room, host.path) | python_path()
+        variables = layout.variables(room, host.path) | python_path() | library_path()
         launch = partial(started, launcher, _fault, env={})
         with IsolatedSandbox(launch, room, supervisor, variables) as sandbox:
             yield sandbox

@@ -87,6 +87,15 @@ def python_path() -> dict[str, str]:
     return {"PYTHONPATH": os.pathsep.join(elsewhere)} if elsewhere else {}
 
 
+def library_path() -> dict[str, str]:
+    """For a Python that was moved after it was built, as setup-python's may be. Only if the host
+    has it too: conda's folder, for one, would break the system's programs."""
+    own = Path(sys.base_prefix, "lib")
+    on_host = filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+    is_needed = own.resolve() in (Path(folder).resolve() for folder in on_host)
+    return {"LD_LIBRARY_PATH": str(own)} if is_needed and any(own.glob("libpython*.so*")) else {}
+
+
 def _interpreter_links() -> Iterable[Path]:
     """A venv may reach its Python through links elsewhere, such as ~/.local/bin/python3."""
     path = Path(sys.executable)

@@ -1,13 +1,13 @@
 """What a sandbox really has, found by looking inside it."""
 
 import json
-import tempfile
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_mka.common.text import one_line
 from pytest_mka.sandbox.base import Sandbox, SandboxError, SandboxFolders, SandboxKind
+from pytest_mka.sandbox.scratch import scratch_folder
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 POPPLER = ("pdftotext", "pdftoppm", "pdfimages", "pdfinfo")
@@ -46,8 +46,9 @@ class Inventory:
 class InventoryCache:
     """Looking takes a second, and finds the same in every sandbox of a kind."""
 
-    def __init__(self, kind: SandboxKind) -> None:
+    def __init__(self, kind: SandboxKind, store: Path | None = None) -> None:
         self.kind = kind
+        self.store = store
         self._found: Inventory | None = None
         self._looking = threading.Lock()
 
@@ -55,7 +56,7 @@ class InventoryCache:
         with self._looking:
             if self._found is None:
                 with (
-                    tempfile.TemporaryDirectory() as folder,
+                    scratch_folder(self.kind.name, self.store) as folder,
                     self.kind.open(SandboxFolders(Path(folder))) as sandbox,
                 ):
                     self._found = take_inventory(sandbox)
@@ -63,7 +64,12 @@ class InventoryCache:
 
 
 def take_inventory(sandbox: Sandbox) -> Inventory:
-    wanted = {"programs": PROGRAMS, "libraries": [*LIBRARIES, *WORKBENCH], "fonts": list(FONTS)}
+    wanted = {
+        "programs": PROGRAMS,
+        "browsers": BROWSERS,
+        "libraries": [*LIBRARIES, *WORKBENCH],
+        "fonts": list(FONTS),
+    }
     probe = Path(__file__).with_name("probe.py").read_bytes()
     done = sandbox.run(["python3", "-P", "-", json.dumps(wanted)], stdin=probe, timeout=120)
     if done.status != 0:

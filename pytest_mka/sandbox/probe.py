@@ -33,12 +33,20 @@ def missing_office_parts() -> list[str]:
     return [part for part, name in _OFFICE_PARTS.items() if not (folder / f"{name}.so").exists()]
 
 
+def programs(names: list[str], browsers: list[str]) -> list[str]:
+    """Ubuntu's chromium-browser only starts a snap, and must not hide a browser that works."""
+    found = [name for name in names if shutil.which(name)]
+    rivals = [name for name in found if name in browsers]
+    broken = [name for name in rivals[:-1] if not output_of(name, "--version")]
+    return [name for name in found if name not in broken]
+
+
 if __name__ == "__main__":
     wanted = json.loads(sys.argv[1])
     families = output_of("fc-list", "--format", "%{family[0]}\n").splitlines()
     found = {
         "python": platform.python_version(),
-        "programs": [name for name in wanted["programs"] if shutil.which(name)],
+        "programs": programs(wanted["programs"], wanted["browsers"]),
         "libraries": {name: v for name in wanted["libraries"] if (v := version_of(name))},
         "fonts": [name for name in wanted["fonts"] if name in families],
         "office": " ".join(output_of("soffice", "--version").split()[:2]) or None,

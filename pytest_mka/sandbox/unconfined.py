@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from pytest_mka.sandbox import layout
 from pytest_mka.sandbox.base import Completed, Resources, SandboxFolders
 from pytest_mka.sandbox.host_command import HostCommand
-from pytest_mka.sandbox.host_view import python_path
+from pytest_mka.sandbox.host_view import library_path, python_path
 from pytest_mka.sandbox.supervisor import Supervisor
 from pytest_mka.sandbox.toolbox import DOCUMENTS, environment, write_mka
 
@@ -38,7 +38,8 @@ class _Folder:
         write_mka(programs, DOCUMENTS, sys.executable)
         self._supervisor = Supervisor(resources, room, own_namespace=False)
         path = [str(Path(sys.executable).parent), *os.get_exec_path()]
-        self._environment = python_path() | environment(
+        of_python = python_path() | library_path()
+        self._environment = of_python | environment(
             path=[str(programs), *path] if room.offers_mka else path,
             home=room.home,
             tmp=room.tmp,

@@ -1,4 +1,4 @@
-"""What one invocation is doing, has spent, and whether it must stop, shared by its workers."""
+"""What an invocation is doing, has spent, and whether it must wait or stop, for its workers."""
 
 import json
 import threading
@@ -49,16 +49,15 @@ class Ledger:
         self._tail = Tail(self.path)
         self._spent: float | None = 0.0
         self._stop: str | None = None
+        self._pauses: dict[str, float] = {}
+        self._answers: dict[str, float] = {}
         self._reading = threading.Lock()
         self._is_discarded = False
 
     @property
     def spent(self) -> float | None:
-        with self._reading:
-            for event in self._tail.events():
-                self._stop = self._stop or event.get("stop")
-                self._spent = known_sum([self._spent, event.get("usd", 0.0)])
-            return self._spent
+        self._catch_up()
+        return self._spent
 
     def open(self) -> None:
         self._append({})
@@ -90,6 +89,25 @@ class Ledger:
     def charge(self, dollars: float | None, action: str | None = None) -> None:
         self._append({"usd": dollars, "action": action})
 
+    def pause(self, model: str, until: float) -> None:
+        self._pauses[model] = max(self._pauses.get(model, 0), until)
+        self._append({"paused": model, "until": until})
+
+    def paused_until(self, model: str) -> float:
+        """As of the last `approve`."""
+        return self._pauses.get(model, 0)
+
+    def answered(self, model: str) -> None:
+        if model in self._pauses:
+            self._append({"answered": model, "at": time.time()})
+
+    def last_answer(self, model: str) -> float:
+        self._catch_up()
+        return self._answers.get(model, 0)
+
+    def waiting(self, why: str, until: float) -> None:
+        self._append({"waiting": why, "until": until})
+
     def stop(self, reason: str) -> None:
         self._stop = self._stop or reason
         # The reason may be that nothing can be written. The others will then find that out too.
@@ -101,6 +119,16 @@ class Ledger:
         self._is_discarded = True
         with suppress(OSError):
             self.path.unlink()
+
+    def _catch_up(self) -> None:
+        with self._reading:
+            for event in self._tail.events():
+                self._stop = self._stop or event.get("stop")
+                self._spent = known_sum([self._spent, event.get("usd", 0.0)])
+                if model := event.get("paused"):
+                    self._pauses[model] = max(self._pauses.get(model, 0), event["until"])
+                if model := event.get("answered"):
+                    self._answers[model] = event["at"]
 
     def _append(self, event: Event) -> None:
         if self._is_discarded:

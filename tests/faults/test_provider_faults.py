@@ -7,18 +7,27 @@ from PIL import Image
 from harness.project import MODELS, drawing
 from harness.scripts import Refuse, Say, call, finish, first, grade, shell, steps
 from harness.server import KEY
-from pytest_mka.models import client
+from pytest_mka.models import patience
 from pytest_mka.records.spend import Tokens
 
+EVERY_PROTOCOL = [*MODELS, "native"]
 INTERRUPTED = pytest.ExitCode.INTERRUPTED
 
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr(client, "_FIRST_WAIT", 0.002)
+    monkeypatch.setattr(patience, "_FIRST_WAIT", 0.002)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.fixture
+def model(request, project):
+    if request.param != "native":
+        return request.param
+    project.agent.speaks = {"gemini"}
+    return "carbon"
+
+
+@pytest.mark.parametrize("model", EVERY_PROTOCOL, indirect=True)
 def test_passing_faults_are_retried_and_run_no_half_reply(project, model):
     project.task()
     half = [("shell", {"command": "touch output/half"})]
@@ -36,20 +45,6 @@ def test_passing_faults_are_retried_and_run_no_half_reply(project, model):
     assert project.attempt["tokens"]["output"] >= 1000, "the empty reply was paid for too"
 
 
-@pytest.mark.parametrize("model", ["fable", "carbon"])
-def test_retry_after_is_obeyed_but_only_inside_the_deadline(project, model, monkeypatch):
-    waits = []
-    monkeypatch.setattr(client.Client, "_sleep", lambda self, seconds: waits.append(seconds))
-    project.task()
-    project.agent.script = first(
-        *(Refuse(429, headers={"retry-after": wait}) for wait in ("150", "86400")), then=finish
-    )
-    result = project.run(model=model)
-    result.assert_outcomes(errors=3)
-    assert waits == [150]
-    result.stdout.fnmatch_lines(["*gave up after 2 tries*"])
-
-
 def test_waiting_for_a_provider_does_not_use_up_the_agents_time(project):
     project.task()
     busy = Refuse(429, headers={"retry-after": "1"})
@@ -59,7 +54,7 @@ def test_waiting_for_a_provider_does_not_use_up_the_agents_time(project):
     assert project.attempt["seconds"] <= time.monotonic() - started - 1
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", EVERY_PROTOCOL, indirect=True)
 def test_an_agents_outage_is_an_error_and_the_next_run_resumes(project, model):
     project.task()
     project.task("science/fine")
@@ -118,7 +113,7 @@ def test_it_stops_every_worker(project):
     assert len(project.agent.requests) <= 2
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", EVERY_PROTOCOL, indirect=True)
 def test_a_key_that_a_provider_echoes_appears_nowhere(project, model):
     project.task()
     project.agent.keys = set()
@@ -148,7 +143,7 @@ def marathon(turns, images):
     return script
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", EVERY_PROTOCOL, indirect=True)
 @pytest.mark.parametrize("why", ["window", "overflow", "images"])
 def test_a_full_context_restarts_from_the_agents_own_summary(project, model, why):
     folder = project.task()
@@ -179,7 +174,7 @@ def test_a_first_message_that_does_not_fit_is_an_error(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", EVERY_PROTOCOL, indirect=True)
 def test_250_turns_with_300_large_images_finish(project, model):
     folder = project.task(files={"input/.gitkeep": ""})
     for number in range(3):

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 import pytest_mka
 
 MODELS = ["fable", "astra", "carbon"]
-"""One for each protocol."""
+"""One for each protocol but Gemini's own, which `carbon` gets from a server without Chat."""
 
 RUBRIC = [
     {"id": "a", "text": "Gives the span.", "reference": "12 m", "weight": 5, "split": "climb"},

@@ -1,9 +1,10 @@
-"""The three wire protocols, with the rules that their providers enforce."""
+"""The four wire protocols, with the rules that their providers enforce."""
 
 import base64
 import hashlib
 import io
 import json
+import re
 import uuid
 
 from PIL import Image
@@ -63,8 +64,10 @@ class Messages:
     def read(self, body):
         only(
             body,
-            "model max_tokens system tools messages cache_control thinking output_config stream",
+            "model max_tokens system tools messages cache_control thinking output_config stream "
+            "tool_choice anthropic_version metadata",
         )
+        require(body.get("tool_choice", {"type": "none"}) == {"type": "none"}, "forced tool use")
         require(body["max_tokens"] <= 128_000, "max_tokens is too large")
         require(body.get("thinking", {"type": "adaptive"})["type"] == "adaptive", "bad thinking")
         require("budget_tokens" not in body.get("thinking", {}), "budget_tokens is not supported")
@@ -73,7 +76,9 @@ class Messages:
         waiting = []
         for message, due in zip(body["messages"], signatures(body, body["messages"]), strict=False):
             blocks = message["content"]
-            require(all(b["text"] for b in blocks if b["type"] == "text"), "empty text block")
+            require(
+                all(b["text"].strip() for b in blocks if b["type"] == "text"), "empty text block"
+            )
             if message["role"] == "assistant":
                 require(blocks[0]["type"] == "thinking", "expected a thinking block")
                 require(blocks[0]["signature"] == due, "it is bound to a different conversation")
@@ -91,7 +96,7 @@ class Messages:
 
     def _result(self, block):
         text, *images = block["content"]
-        require(text["text"], "empty text block")
+        require(text["text"].strip(), "empty text block")
         sources = (image["source"] for image in images)
         return Result(text["text"], [picture(s["media_type"], s["data"]) for s in sources])
 
@@ -143,14 +148,16 @@ class Messages:
 
 class Responses:
     max_images = 1_500
-    max_bytes = 512_000_000
+    max_bytes = 50_000_000
+    is_like_azure = False
+    """It sends encrypted reasoning only when asked, and only in its last event."""
     overflow = Refuse(400, "Your input exceeds the context window", code="context_length_exceeded")
 
     def read(self, body):
         only(
             body,
             "model instructions input tools store prompt_cache_key max_output_tokens reasoning "
-            "stream image",
+            "stream image include tool_choice metadata",
         )
         require(body.get("reasoning", {}).get("effort") != "minimal", "unsupported effort")
         require(body["store"] is False, "this organisation stores nothing")
@@ -210,6 +217,12 @@ class Responses:
             item = {"type": "function_call", "id": new_id("fc"), "call_id": new_id("call")}
             items.append(item | {"name": name, "arguments": written(arguments), "async": False})
         events = [{"type": "response.output_item.done", "item": item} for item in items]
+        if self.is_like_azure:
+            bare = {name: value for name, value in items[0].items() if name != "encrypted_content"}
+            events[0]["item"] = bare
+            items[0] = (
+                items[0] if "reasoning.encrypted_content" in body.get("include", ()) else bare
+            )
         if say.breaks:
             failure = self.error(Refuse(500, "The server had an error", "server_error"))
             return [*events, *([{"type": "error", **failure}] if say.breaks == "error" else [])]
@@ -239,7 +252,10 @@ class Chat:
     overflow = Refuse(400, "The input token count exceeds the maximum number of tokens allowed")
 
     def read(self, body):
-        only(body, "model messages tools max_tokens reasoning_effort")
+        others = (
+            "" if "gemini" in body["model"] else "temperature top_k min_p max_completion_tokens"
+        )
+        only(body, f"model messages tools max_tokens reasoning_effort tool_choice {others}")
         require(body.get("max_tokens", 0) <= 32_768, "too many tokens for an unstreamed turn")
         require(body.get("reasoning_effort", "low") in ("low", "medium", "high"), "bad effort")
         messages = body["messages"]
@@ -273,7 +289,8 @@ class Chat:
 
     def error(self, refusal):
         status = refusal.code or refusal.type
-        return [{"error": {"code": refusal.status, "message": refusal.message, "status": status}}]
+        error = {"code": refusal.status, "message": refusal.message, "status": status}
+        return [{"error": error | ({"details": refusal.details} if refusal.details else {})}]
 
     def write(self, say, body, usage):
         if say.breaks:
@@ -294,12 +311,104 @@ class Chat:
         message = {"role": "assistant", "content": say.text or None, "tool_calls": calls or None}
         # It says "stop" even when it calls tools, and leaves thinking out of completion_tokens.
         reason = {"cut": "length", "refused": "content_filter"}.get(say.ending, "stop")
+        cached = None if usage.cache_read is None else {"cached_tokens": usage.cache_read}
         return {
-            "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+            "choices": [{"index": 0, "message": message, "finish_reason": say.reason or reason}],
             "usage": {
                 "prompt_tokens": usage.prompt,
-                "prompt_tokens_details": {"cached_tokens": usage.cache_read},
+                "prompt_tokens_details": cached,
                 "completion_tokens": usage.output // 2,
                 "total_tokens": usage.prompt + usage.output,
             },
         }
+
+
+def spelled(fields, name):
+    """Google's servers take camelCase and snake_case, and its SDK mixes them."""
+    return fields.get(name, fields.get(re.sub("[A-Z]", lambda m: f"_{m[0].lower()}", name)))
+
+
+class GenerateContent:
+    """Gemini's own."""
+
+    max_images = 3_000
+    max_bytes = 100_000_000
+    overflow = Chat.overflow
+
+    def read(self, body):
+        only(body, "contents systemInstruction tools toolConfig generationConfig labels")
+        config = body["generationConfig"]
+        only(config, "maxOutputTokens thinkingConfig temperature topP topK seed")
+        require(config.get("maxOutputTokens", 0) <= 65_536, "maxOutputTokens is too large")
+        level = spelled(config.get("thinkingConfig", {}), "thinkingLevel")
+        require(level in (None, "LOW", "MEDIUM", "HIGH", "XHIGH"), "bad thinking level")
+        declared = body["tools"][0]["functionDeclarations"]
+        require(all(spelled(d, "parametersJsonSchema") for d in declared), "a tool has no schema")
+        system = body["systemInstruction"]["parts"][0]["text"]
+        seen = Seen(body, system, [tool["name"] for tool in declared])
+        require(body["contents"][-1]["role"] == "user", "the last content must be the user's")
+        waiting, role = [], "model"
+        for content, due in zip(body["contents"], self._signatures(body), strict=False):
+            parts = content["parts"]
+            require(parts and content["role"] != role, "roles must alternate, and have parts")
+            role = content["role"]
+            require(all(p != {"text": ""} for p in parts), "empty text parameter")
+            if role == "user":
+                self._read_ours(parts, waiting, seen)
+                continue
+            calls = [part for part in parts if "functionCall" in part]
+            given = (calls[0] if calls else parts[-1]).get("thoughtSignature", "")
+            require(base64.urlsafe_b64decode(given) == due, "bad thought_signature")
+            waiting = [part["functionCall"] for part in calls]
+            seen.turn += 1
+        return seen
+
+    def _signatures(self, body):
+        context = {"system": body["systemInstruction"], "tools": body["tools"]}
+        return [bytes.fromhex(each) for each in signatures(context, body["contents"])]
+
+    def _read_ours(self, parts, waiting, seen):
+        responses = [part["functionResponse"] for part in parts if "functionResponse" in part]
+        asked, answered = (
+            [(c.get("id"), c["name"]) for c in each] for each in (waiting, responses)
+        )
+        require(asked == answered, "each function call needs one response, in order")
+        require(len(responses) in (0, len(parts)), "a part stands beside the function responses")
+        seen.ends_with_prompt = not responses
+        seen.prompts += [] if responses else [part["text"] for part in parts]
+        for response in responses:
+            [text] = response["response"].values()
+            blobs = [part["inlineData"] for part in response.get("parts", ())]
+            require(all(set(blob) == {"mimeType", "data"} for blob in blobs), "bad image")
+            text, *ours = re.split(r"\n\n(?=Your (?:context is|last reply|reply was))", text)
+            seen.results.append(Result(text, [picture(b["mimeType"], b["data"]) for b in blobs]))
+            seen.prompts += ours
+            seen.ends_with_prompt = bool(ours)
+
+    def error(self, refusal):
+        return Chat().error(refusal)[0]
+
+    def write(self, say, body, usage):
+        signed = {"thoughtSignature": base64.b64encode(self._signatures(body)[-1]).decode()}
+        parts = [{"text": "Let me think.", "thought": True}]
+        parts += [{"text": piece} for piece in (say.text[:5], say.text[5:])]
+        for at, (name, arguments) in enumerate(say.calls):
+            # Only some calls have an id.
+            call = {"name": name, "args": arguments} | ({} if at % 2 else {"id": new_id("fc")})
+            parts.append({"functionCall": call} | ({} if at else signed))
+        parts += [] if say.calls else [{"text": ""} | signed]
+        chunks = [{"candidates": [{"content": {"role": "model", "parts": [p]}}]} for p in parts]
+        if say.breaks:
+            failure = self.error(Refuse(503, "The model is overloaded.", "UNAVAILABLE"))
+            return [*chunks, *([failure] if say.breaks == "error" else [])]
+        counts = {
+            "promptTokenCount": usage.prompt,
+            "cachedContentTokenCount": usage.cache_read,
+            "candidatesTokenCount": usage.output // 2,
+            "thoughtsTokenCount": usage.output - usage.output // 2,
+        }
+        reason = say.reason or {"cut": "MAX_TOKENS", "refused": "SAFETY"}.get(say.ending, "STOP")
+        last = {"usageMetadata": {name: n for name, n in counts.items() if n}}
+        if reason == "blocked":
+            return [last | {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}]
+        return [*chunks, last | {"candidates": [{"finishReason": reason}]}]

@@ -24,6 +24,12 @@ class Seen:
     """How many replies the history holds."""
     ends_with_prompt: bool = False
     headers: dict = field(default_factory=dict)
+    path: str = ""
+
+    @property
+    def may_call(self):
+        forbidding = ("none", {"type": "none"}, {"functionCallingConfig": {"mode": "NONE"}})
+        return self.body.get("tool_choice", self.body.get("toolConfig")) not in forbidding
 
     @property
     def images(self):
@@ -52,6 +58,8 @@ class Say:
     """Or cut, or refused."""
     breaks: str | None = None
     """How the reply fails to arrive: error (in mid-stream), ends (early) or drops."""
+    reason: str | None = None
+    """A finish reason in the protocol's own words, where it has such."""
 
 
 @dataclass
@@ -63,6 +71,7 @@ class Refuse(Exception):
     type: str = "invalid_request_error"
     code: str | None = None
     headers: dict = field(default_factory=dict)
+    details: list = field(default_factory=list)
 
 
 def call(tool, /, **arguments):

@@ -1,17 +1,32 @@
 """A provider on loopback. It enforces the real ones' rules, and a script speaks for its model."""
 
+import base64
 import json
+import re
+import struct
 import threading
+import zlib
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from harness.protocols import Chat, Messages, Responses
+from harness.protocols import Chat, GenerateContent, Messages, Responses
 from harness.scripts import Refuse, finish, steps
 from pytest_mka.records.spend import Tokens
 
 KEY = "sk-test-7f3a9c1e5b2d4860"
 USAGE = Tokens(input=1_000, cache_read=8_000, cache_write=1_000, output=500)
-PROTOCOLS = {"messages": Messages(), "responses": Responses(), "completions": Chat()}
+PROTOCOLS = {
+    "messages": Messages(),
+    "responses": Responses(),
+    "completions": Chat(),
+    "gemini": GenerateContent(),
+}
+_ROUTES = {
+    "messages": "/messages|/invoke-with-response-stream|:streamRawPredict",
+    "responses": "/responses",
+    "completions": "/chat/completions",
+    "gemini": r"/v1beta1?/.*models/[^/]+:streamGenerateContent",
+}
 
 
 class Server:
@@ -21,6 +36,10 @@ class Server:
         self.context = None
         """Tokens, if `usage` is to be held against a window."""
         self.keys = {KEY, "none"}
+        self.speaks = set(PROTOCOLS)
+        self.describe = None
+        """Answers a GET of a path with a body or a `Refuse`. Without it there is no such route."""
+        self.probes = []
         self.requests = []
         self.violations = []
         self.crashes = []
@@ -43,9 +62,17 @@ class Server:
         """The tool results of the latest request, as text."""
         return [result.text for result in self.requests[-1].results]
 
-    def answer(self, protocol, content, headers):
-        if (key := headers.get("authorization", "").removeprefix("Bearer ")) not in self.keys:
+    def admit(self, headers):
+        bearer = headers.get("authorization", "").removeprefix("Bearer ")
+        signer = re.match(r"AWS4-HMAC-SHA256 Credential=([^/]+)", bearer)
+        key = (
+            signer[1] if signer else bearer or headers.get("x-goog-api-key", headers.get("api-key"))
+        )
+        if key not in self.keys:
             raise Refuse(401, f"Incorrect API key provided: {key}", "authentication_error")
+
+    def answer(self, protocol, content, headers, path):
+        self.admit(headers)
         try:
             if len(content) > protocol.max_bytes:
                 raise Refuse(413, "Request exceeds the maximum size", "request_too_large")
@@ -55,7 +82,7 @@ class Server:
         except Refuse as violation:
             self.violations.append(violation.message)
             raise
-        seen.headers = headers
+        seen.headers, seen.path = headers, path
         usage = self.usage(seen)
         if self.context and usage.prompt > self.context:
             raise protocol.overflow
@@ -64,6 +91,23 @@ class Server:
         if isinstance(say, Refuse):
             raise say
         return say, protocol.write(say, seen.body, usage)
+
+
+def _event(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
+def _aws_frame(event):
+    """Bedrock's binary event format: lengths, headers and payload, with two checksums."""
+    headers = b"".join(
+        struct.pack(f">B{len(name)}sBH{len(value)}s", len(name), name, 7, len(value), value)
+        for name, value in ((b":event-type", b"chunk"), (b":message-type", b"event"))
+    )
+    payload = json.dumps({"bytes": base64.b64encode(json.dumps(event).encode()).decode()}).encode()
+    prelude = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
+    message = prelude + struct.pack(">I", zlib.crc32(prelude)) + headers + payload
+    return message + struct.pack(">I", zlib.crc32(message))
 
 
 class _Http(ThreadingHTTPServer):
@@ -79,15 +123,34 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             super().handle()
 
+    def do_GET(self):
+        provider = self.server.provider
+        provider.probes.append(self.path)
+        try:
+            if provider.describe is None:
+                raise Refuse(404, "Not Found")
+            provider.admit({name.lower(): value for name, value in self.headers.items()})
+            if isinstance(body := provider.describe(self.path), Refuse):
+                raise body
+        except Refuse as refusal:
+            self._send(refusal.status, json.dumps(PROTOCOLS["responses"].error(refusal)), {})
+        else:
+            self._send(200, json.dumps(body), {})
+
     def do_POST(self):
-        provider, protocol = self.server.provider, PROTOCOLS[self.path.rpartition("/")[2]]
+        provider, path = self.server.provider, self.path.partition("?")[0]
+        spoken = [name for name in provider.speaks if re.search(f"({_ROUTES[name]})$", path)]
         length = int(self.headers["content-length"])
         if len(content := self.rfile.read(length)) < length:
             self.close_connection = True
             return
+        if not spoken:
+            self._send(404, '{"detail": "Not Found"}', {})
+            return
+        protocol = PROTOCOLS[spoken[0]]
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
-            say, reply = provider.answer(protocol, content, headers)
+            say, reply = provider.answer(protocol, content, headers, self.path)
         except Refuse as refusal:
             self._send(refusal.status, json.dumps(protocol.error(refusal)), refusal.headers)
         except Exception as crash:
@@ -99,12 +162,15 @@ class _Handler(BaseHTTPRequestHandler):
     def _reply(self, reply, drops):
         if isinstance(reply, dict):
             self._send(200, json.dumps(reply), {}, drops)
+        elif self.path.endswith("/invoke-with-response-stream"):
+            kind = {"content-type": "application/vnd.amazon.eventstream"}
+            self._send(200, b"".join(map(_aws_frame, reply)), kind, drops)
         else:
-            stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in reply)
+            stream = "".join(map(_event, reply))
             self._send(200, stream, {"content-type": "text/event-stream"}, drops)
 
     def _send(self, status, text, headers, drops=False):
-        content = text.encode()
+        content = text if isinstance(text, bytes) else text.encode()
         self.send_response(status)
         length = str(len(content) + 100 * drops)
         for header in (

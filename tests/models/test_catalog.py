@@ -10,7 +10,7 @@ from pytest_mka.records.spend import Tokens
 @pytest.mark.parametrize(
     ("alias", "model", "context", "max_output"),
     [
-        ("carbon", "gemini:gemini-4-carbon", 1_048_576, 32_768),
+        ("carbon", "gemini:gemini-4-carbon", 1_048_576, 65_536),
         ("fable", "anthropic:claude-fable-5-2", 1_000_000, 128_000),
         ("opus", "anthropic:claude-opus-5-5", 1_000_000, 128_000),
         ("astra", "openai:gpt-6-astra", 1_050_000, 128_000),

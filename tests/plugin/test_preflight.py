@@ -75,7 +75,8 @@ def test_no_sandbox_works_only_when_asked_for_and_warns(project):
 
 def test_doctor_makes_the_same_checks_with_the_projects_settings(project, monkeypatch):
     mka = Path(sys.executable).with_name("mka")
-    project.ini("mka_model = opus")
+    url = project.agent.url
+    project.ini("mka_model = opus", f"mka_base_url = {url}", f"mka_grader_base_url = {url}")
     healthy = project.pytester.run(mka, "doctor")
     assert healthy.ret == 0
     healthy.stdout.fnmatch_lines(["ok*bubblewrap", "ok*LibreOffice*", "ok*claude-opus-5-5*"])
@@ -108,7 +109,9 @@ def test_doctor_knows_why_namespaces_are_refused(
     monkeypatch.setattr(preflight, "_APPARMOR", tmp_path / "setting")
     if setting:
         (tmp_path / "setting").write_text(setting)
-    result = project.pytester.runpytest_inprocess("--mka-doctor", "--capture=no")
+    result = project.pytester.runpytest_inprocess(
+        "--mka-doctor", "--capture=no", "--mka-grader=none"
+    )
     assert result.ret == 1
     result.stdout.fnmatch_lines([f"missing sandbox: *uid map: Permission denied. {hint}"])
 

@@ -1,10 +1,11 @@
 """A key that changes makes users pay again for what they have."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from pytest_mka.models import defaults
+from pytest_mka.models import catalog, defaults
 from pytest_mka.store import keys
 from pytest_mka.tasks.task import Criterion
 
@@ -32,8 +33,12 @@ def test_each_key_has_the_first_releases_value(first_store):
 
 
 @pytest.mark.parametrize(("model", "votes"), [("carbon", 3), ("fable", 1), ("astra", 1)])
-def test_a_new_run_has_the_first_releases_keys(first_suite, first_store, model, votes):
+def test_a_new_run_has_the_first_releases_keys(first_suite, first_store, model, votes, monkeypatch):
     """Once a prompt is reworded, new work gets new keys, and test_upgrade.py holds instead."""
+    then = defaults.RELEASED[0].limits
+    for alias, spec in catalog.ALIASES.items():
+        limits = dict(zip(defaults._LIMITS, then[spec.provider.name, spec.id], strict=True))
+        monkeypatch.setitem(catalog.ALIASES, alias, replace(spec, **limits))
     first_suite.run("suite/finance", f"--mka-votes={votes}", model=model)
 
     def names(store):

@@ -151,6 +151,6 @@ def test_work_of_this_release_outlasts_the_next_two(project, upgrade):
 def test_a_providers_new_default_address_is_no_change(monkeypatch):
     native = {"gemini": "https://generativelanguage.googleapis.com"}
     monkeypatch.setattr(defaults, "CURRENT", defaults.CURRENT._replace(endpoints=native))
-    then = catalog.resolve("carbon").identity
+    then = catalog.resolve("carbon").identity | defaults.RELEASED[0].of("gemini", "gemini-4-carbon")
     assert then in defaults.in_every_release(then | {"endpoint": native["gemini"]})
     assert then not in defaults.in_every_release(then | {"endpoint": "https://example.test"})

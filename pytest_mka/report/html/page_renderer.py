@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -19,6 +18,7 @@ from pytest_mka.common.folders import Files, digests
 from pytest_mka.report.html.drawing.messages import Citation, Drawn, RenderRequest
 from pytest_mka.report.html.site import Site
 from pytest_mka.sandbox.base import SandboxFolders, SandboxKind
+from pytest_mka.sandbox.scratch import scratch_folder
 from pytest_mka.store.files import write_atomically
 from pytest_mka.tasks.layout import STORE_MARKER
 
@@ -124,7 +124,7 @@ def _run(
     """What the program printed, and what to say of any file that it did not reach."""
     if conversions and not os.access(conversions, os.W_OK):
         conversions = None
-    with tempfile.TemporaryDirectory(prefix="mka-report-") as folder:
+    with scratch_folder(sandboxes.name, conversions and conversions.parent) as folder:
         room = SandboxFolders(Path(folder), read_only={"files": files}, cache=conversions)
         with sandboxes.open(room) as sandbox:
             _install(room.workspace / _PACKAGE.name)
