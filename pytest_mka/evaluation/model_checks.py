@@ -45,7 +45,8 @@ def probe(subject: str, client: Client) -> list[Finding]:
     try:
         context = client.probe()
     except ModelError as fault:
-        if is_clear_refusal(fault):
+        # A cloud may serve a model that its free routes do not know.
+        if is_clear_refusal(fault) and not (spec.provider in CLOUDS and fault.status == 404):
             return [Finding("missing", subject, str(fault))]
         if isinstance(fault, TransientError) and not lacks_route(fault):
             return [Finding("warning", subject, f"it could not be checked: {fault}")]

@@ -24,7 +24,7 @@ from pytest_mka.sandbox.inventory import (
     Inventory,
     InventoryCache,
 )
-from pytest_mka.sandbox.trial_render import DOCUMENT, WEB_PAGE, render_fault
+from pytest_mka.sandbox.trial_render import DOCUMENT, WEB_PAGE, render_faults
 
 _APT = "sudo apt-get install"
 _OFFICE = f"{_APT} libreoffice-calc libreoffice-writer libreoffice-impress libreoffice-math"
@@ -87,8 +87,13 @@ def check_rendering(
         ("LibreOffice", "a document", DOCUMENT, "missing"),
         ("browser", "a web page", WEB_PAGE, "missing" if needs_browser else "warning"),
     ]
-    for program, what, file, level in (trial for trial in trials if trial[0] in present):
-        if fault := render_fault(cache.kind, cache.store, file):
+    trials = [trial for trial in trials if trial[0] in present]
+    faults = render_faults(cache.kind, cache.store, [file for _, _, file, _ in trials])
+    for (program, what, _, level), fault in zip(trials, faults, strict=True):
+        if fault and "the limit of" in fault:
+            # The user chose that limit, and may have no such files.
+            yield Finding("warning", program, f"it cannot render {what}: {fault}. Raise the limit.")
+        elif fault:
             hint = _hints(cache.kind.name)[program]
             yield Finding(level, program, f"it cannot render {what}: {fault.rstrip('.')}. {hint}.")
         else:

@@ -46,11 +46,14 @@ class AnthropicMessages:
         return received.reply(self._spec)
 
     def probe(self) -> int | None:
-        if not isinstance(self._client, anthropic.Anthropic):
-            # The clouds have no free route. Making the client has looked for Google's sign-in.
-            return None
+        name, timeout = self._spec.id, transport.PROBE_SECONDS
         try:
-            model = self._client.models.retrieve(self._spec.id, timeout=transport.PROBE_SECONDS)
+            if not isinstance(self._client, anthropic.Anthropic):
+                # The clouds describe no models, but counting is free too.
+                hello: Any = [{"role": "user", "content": "Hello."}]
+                self._client.messages.count_tokens(model=name, messages=hello, timeout=timeout)
+                return None
+            model = self._client.models.retrieve(name, timeout=timeout)
         except anthropic.APIError as error:
             raise error_from_sdk(self._spec, error) from None
         return getattr(model, "max_input_tokens", None)

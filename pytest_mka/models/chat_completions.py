@@ -28,7 +28,7 @@ from pytest_mka.records.spend import Tokens
 _BROKEN_OFF = ("abort", "error")
 _QUIRKS = {
     "bridge": re.compile(r"role\W+user\W+after role\W+tool", re.IGNORECASE),
-    "max_completion_tokens": re.compile("max_tokens.{0,120}max_completion_tokens\\W+instead"),
+    "max_completion_tokens": re.compile(r"max_tokens.{0,120}max_completion_tokens\W+instead"),
 }
 """What some servers need, with the words of the 400 by which they say so."""
 
@@ -44,10 +44,8 @@ class ChatCompletions:
         try:
             completion = self._client.chat.completions.create(**self._parameters(request, quirks))
         except openai.APIError as error:
-            if (
-                needed := {name for name, words in _QUIRKS.items() if words.search(str(error))}
-                - quirks
-            ):
+            needed = {name for name, words in _QUIRKS.items() if words.search(str(error.body))}
+            if needed - quirks:
                 self._quirks |= needed
                 return self.reply(request)
             raise error_from_sdk(self._spec, error) from None
@@ -100,9 +98,8 @@ class ChatCompletions:
     def _reply(self, choice: dict[str, Any], tokens: Tokens | None) -> Reply:
         finish = str(choice.get("finish_reason"))
         # A gateway may keep the provider's own reason beside its own.
-        if fault := unusable(
-            self._spec, f"{choice.get('native_finish_reason') or ''} {finish}", tokens
-        ):
+        reasons = f"{choice.get('native_finish_reason') or ''} {finish}"
+        if fault := unusable(self._spec, reasons, tokens):
             raise fault
         if finish.lower() in _BROKEN_OFF or finish.endswith(": OTHER"):
             raise TransientError(f"{self._spec.id} did not finish its reply: {finish}", tokens)

@@ -16,6 +16,8 @@ class ModelError(MkaError):
     """The provider rejected this request. Other attempts may still succeed."""
 
     status: int | None = None
+    said: str = ""
+    """The provider's own words, without ours."""
 
     def __init__(self, message: str, tokens: Tokens | None = None) -> None:
         super().__init__(message)
@@ -63,6 +65,7 @@ _BAD_KEY = _any_of(
     "api[ _]key[ _](not valid|invalid|expired)",
     "(pass a valid|invalid|incorrect)[ _]api[ _]key",
     "authentication_error",
+    "security token .{0,40}(invalid|expired)",
 )
 _ACCOUNT = _any_of(
     r"\b(key|token|credentials?|account|organi[sz]ation|project|subscription|region|country)\b",
@@ -168,8 +171,9 @@ def classify(
     """Errors in mid-stream have no status, or 200, so their words count too."""
     status = None if status == 200 else status
     heading = f"{spec.id} at {spec.endpoint}" + (f" answered {status}" if status else " failed")
-    fault = _fault(spec, status, said, f"{heading}: {one_line(spec.redact(said), 600)}")
-    fault.status, fault.tokens = status, tokens
+    shown = one_line(spec.redact(said), 600)
+    fault = _fault(spec, status, said, f"{heading}: {shown}")
+    fault.status, fault.said, fault.tokens = status, shown, tokens
     if isinstance(fault, TransientError) and (delay := _RETRY_DELAY.search(said)):
         fault.retry_after = float(delay[1])
     return fault
@@ -191,7 +195,7 @@ def unusable(spec: ModelSpec, reason: str, tokens: Tokens | None) -> UnusableRep
 
 
 def lacks_route(fault: ModelError) -> bool:
-    return fault.status in (404, 405, 501) and not _NO_MODEL.search(str(fault))
+    return fault.status in (404, 405, 501) and not _NO_MODEL.search(fault.said)
 
 
 def is_clear_refusal(fault: ModelError) -> bool:
@@ -199,8 +203,8 @@ def is_clear_refusal(fault: ModelError) -> bool:
     if not isinstance(fault, FatalError) or lacks_route(fault):
         return False
     if fault.status == 403:
-        return bool(_BAD_KEY.search(str(fault)) or _NO_MODEL.search(str(fault)))
-    return not (fault.status == 401 and _OTHER_RIGHTS.search(str(fault)))
+        return bool(_BAD_KEY.search(fault.said) or _NO_MODEL.search(fault.said))
+    return not (fault.status == 401 and _OTHER_RIGHTS.search(fault.said))
 
 
 def key_hint(spec: ModelSpec) -> str:

@@ -63,7 +63,9 @@ class GeminiContent:
     def probe(self) -> int | None:
         brief = types.HttpOptions(timeout=transport.PROBE_SECONDS * 1000)
         with self._classifying(_Received()):
-            model = self._client.models.get(model=self._spec.id, config=types.GetModelConfig(http_options=brief))
+            model = self._client.models.get(
+                model=self._spec.id, config=types.GetModelConfig(http_options=brief)
+            )
         return model.input_token_limit
 
     def close(self) -> None:

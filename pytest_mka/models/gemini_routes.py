@@ -37,9 +37,7 @@ class GeminiRoutes:
         try:
             reply = self._chat.reply(request)
         except ModelError as fault:
-            if not (
-                lacks_route(fault) or (fault.status in (401, 403) and self._answers_natively())
-            ):
+            if not (lacks_route(fault) or self._wants_native_key(fault)):
                 raise
             return self._natively(request, otherwise=fault)
         self._settled = "chat"
@@ -51,8 +49,14 @@ class GeminiRoutes:
         try:
             return self._chat.probe()
         except ModelError as fault:
-            if lacks_route(fault) or (fault.status in (401, 403) and self._answers_natively()):
-                return self._native.probe()
+            if not (lacks_route(fault) or self._wants_native_key(fault)):
+                raise
+        try:
+            return self._native.probe()
+        except ModelError as fault:
+            if fault.status in (401, 403):
+                # A server of Chat Completions would not know the header that holds the key.
+                return None
             raise
 
     def close(self) -> None:
@@ -67,10 +71,10 @@ class GeminiRoutes:
         self._settled = "native"
         return reply
 
-    def _answers_natively(self) -> bool:
+    def _wants_native_key(self, fault: ModelError) -> bool:
         """A native gateway may look for its key before it looks at the route."""
         try:
-            return self._native.probe() is not None
+            return fault.status in (401, 403) and self._native.probe() is not None
         except ModelError:
             return False
 

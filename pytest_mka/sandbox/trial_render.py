@@ -1,7 +1,8 @@
 """Render a small document and a small web page, since a program can be there and not work."""
 
 import os
-import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from pytest_mka.documents.errors import DocumentError
@@ -12,20 +13,23 @@ from pytest_mka.sandbox.scratch import scratch_folder
 DOCUMENT, WEB_PAGE = "trial.rtf", "trial.html"
 _CONTENTS = {DOCUMENT: r"{\rtf1\ansi A trial.\par}", WEB_PAGE: "<!doctype html><p>A trial.</p>"}
 _RENDERED: set[object] = set()
-_RENDERING = threading.Lock()
 
 
-def render_fault(kind: SandboxKind, store: Path | None, name: str) -> str | None:
-    """Why this file does not render. It takes seconds, so a process remembers that it did."""
-    key = (type(kind), kind.name, kind.resources, os.environ.get("PATH"), name)
-    with _RENDERING:
-        if key not in _RENDERED:
-            try:
+def render_faults(kind: SandboxKind, store: Path | None, names: Sequence[str]) -> list[str | None]:
+    """Why each file does not render. It takes seconds, so a process remembers those that did."""
+
+    def fault(name: str) -> str | None:
+        key = (type(kind), kind.name, kind.resources, os.environ.get("PATH"), name)
+        try:
+            if key not in _RENDERED:
                 _render(kind, store, name)
-            except (DocumentError, SandboxError) as error:
-                return str(error)
-            _RENDERED.add(key)
-    return None
+        except (DocumentError, SandboxError) as error:
+            return str(error)
+        _RENDERED.add(key)
+        return None
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(fault, names))
 
 
 def _render(kind: SandboxKind, store: Path | None, name: str) -> None:

@@ -275,7 +275,7 @@ class Chat:
                 signed = [c.get("extra_content", {}).get("google") for c in calls[:1]]
                 is_signed = signed in ([], [{"thought_signature": due}])
                 require(is_signed or "gemini" not in body["model"], "bad thought_signature")
-                waiting, answers = [call["id"] for call in calls], {}
+                waiting, answers = [call["id"] for call in calls], {} if calls else answers
                 seen.turn += 1
             elif isinstance(content, str):
                 seen.prompts.append(content)

@@ -100,7 +100,8 @@ def test_the_examples_on_running(project, name):
 def test_the_example_of_model_definitions(project):
     follow(project, page("models.md"))
     result = project.pytester.run(
-        sys.executable, "-m", "pytest", "--mka-doctor", "--mka-model=local", "--mka-grader=patient"
+        *(sys.executable, "-m", "pytest", "--mka-doctor"),
+        *project.arguments(model="local", grader="patient"),
     )
     result.stdout.fnmatch_lines(["ok*agent local: qwen at*", "ok*grader patient: claude-opus*"])
 
