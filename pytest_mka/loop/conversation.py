@@ -1,19 +1,18 @@
 """The loop. All its state is its transcript, so a new process carries on where another stopped."""
 
-import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal, Protocol
 
-from pytest_mka.common import limits
+from pytest_mka.common import clock, limits
 from pytest_mka.common.errors import suggest
 from pytest_mka.loop.summary import summarise
 from pytest_mka.loop.tool import Tool, mistake
 from pytest_mka.loop.window import Window
 from pytest_mka.models.client import Client
-from pytest_mka.models.errors import ContextOverflow, UnusableReply
+from pytest_mka.models.errors import ADVICE_TRIES, ContextOverflow, UnusableReply
 from pytest_mka.models.messages import (
     Message,
     Prompt,
@@ -24,7 +23,6 @@ from pytest_mka.models.messages import (
     parse_arguments,
 )
 from pytest_mka.records.spend import Tokens
-from pytest_mka.sandbox import renders
 from pytest_mka.store import format_1
 from pytest_mka.store.transcript import Aside, Restart, Start, Transcript
 
@@ -32,7 +30,6 @@ Ending = Literal["finished", "refused", "no-tool-calls", "turn-limit", "time-lim
 
 _CUT = "Your reply was cut off at the output limit. Go on in smaller steps."
 _RUN_AGAIN = "[We were interrupted here, so this call may have run once before, wholly or partly.]"
-_ADVICE_TRIES = 2
 _RESTARTED = "You have been working on this, and your context was reset. Your own summary:"
 
 
@@ -122,7 +119,7 @@ class Conversation:
 
     def _usable_reply(self) -> Reply:
         """A reply that the provider withheld is no turn, so it can never end the attempt."""
-        for _ in range(_ADVICE_TRIES):
+        for _ in range(ADVICE_TRIES):
             try:
                 return self._ask(self._history())
             except UnusableReply as fault:
@@ -167,10 +164,10 @@ class Conversation:
         for call in reply.calls[answered:]:
             if self._job.is_done():
                 return
-            started = _time_at_work()
+            started = clock.now()
             result = self._call(call, reply)
             text = self._window.clip(f"{_RUN_AGAIN}\n{result.text}" if interrupted else result.text)
-            seconds = _time_at_work() - started
+            seconds = clock.now() - started
             update = {"call_id": call.id, "tool": call.name, "text": text, "seconds": seconds}
             self._transcript.append(result.model_copy(update=update))
             interrupted = False
@@ -186,8 +183,4 @@ class Conversation:
 
 
 def _ends_in_advice(history: Sequence[Message]) -> bool:
-    return all(isinstance(message, Prompt) for message in history[-_ADVICE_TRIES:])
-
-
-def _time_at_work() -> float:
-    return time.monotonic() - renders.waited()
+    return all(isinstance(message, Prompt) for message in history[-ADVICE_TRIES:])

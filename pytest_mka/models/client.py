@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from pytest_mka.common import text
+from pytest_mka.common import clock, text
 from pytest_mka.models import clouds
 from pytest_mka.models.errors import (
     FatalError,
@@ -117,7 +117,7 @@ class Client:
     def _request(self, request: Request) -> Reply:
         self._note(f"request of {text.count(len(request.messages), 'message')}")
         with self._connected() as model:
-            started = time.monotonic()
+            started = clock.now()
             reply = model.reply(request)
         self._has_answered = True
         self._meter.answered(self._name)
@@ -126,7 +126,7 @@ class Client:
         cost = price(self.spec, reply.tokens)
         self._meter.charge(cost, _action(reply))
         self._note(f"reply with tokens ({reply.tokens}) and dollars ({cost})")
-        return reply.model_copy(update={"cost_usd": cost, "seconds": time.monotonic() - started})
+        return reply.model_copy(update={"cost_usd": cost, "seconds": clock.now() - started})
 
     def _note(self, event: str) -> None:
         if _log.isEnabledFor(logging.INFO):

@@ -11,6 +11,9 @@ from pytest_mka.common.text import one_line
 from pytest_mka.models.spec import CLOUDS, ModelSpec
 from pytest_mka.records.spend import Tokens
 
+ADVICE_TRIES = 2
+"""How often in a row a model is told why its reply was unusable."""
+
 
 class ModelError(MkaError):
     """The provider rejected this request. Other attempts may still succeed."""

@@ -37,4 +37,4 @@ def _render(kind: SandboxKind, store: Path | None, name: str) -> None:
         (file := Path(folder, name)).write_text(_CONTENTS[name])
         room = SandboxFolders(Path(folder, "room"), read_only={"input": {name: file}})
         with kind.open(room) as sandbox:
-            document_calls.view(sandbox, ["--", f"input/{name}"])
+            document_calls.view(sandbox, f"input/{name}", [])

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -53,10 +54,12 @@ class Ledger:
         self._answers: dict[str, float] = {}
         self._reading = threading.Lock()
         self._is_discarded = False
+        self._used: dict[str, str] = {}
+        self._unended = Counter[str]()
 
     @property
     def spent(self) -> float | None:
-        self._catch_up()
+        self._read()
         return self._spent
 
     def open(self) -> None:
@@ -86,6 +89,19 @@ class Ledger:
                 self._append({"ended": time.time()})
             _ATTEMPT.reset(token)
 
+    def note_key(self, task: str, repeat: int, key: str) -> None:
+        self._append({"used": {str([task, repeat]): key}})
+
+    def key_used(self, task: str, repeat: int) -> str | None:
+        """The attempt that this invocation took, whatever has become of the task's files since."""
+        self._read()
+        return self._used.get(str([task, repeat]))
+
+    def deaths(self, task: str, repeat: int) -> int:
+        """How many processes began work on this attempt, and never said that they had ended."""
+        self._read()
+        return self._unended[str([task, repeat])]
+
     def charge(self, dollars: float | None, action: str | None = None) -> None:
         self._append({"usd": dollars, "action": action})
 
@@ -102,7 +118,7 @@ class Ledger:
             self._append({"answered": model, "at": time.time()})
 
     def last_answer(self, model: str) -> float:
-        self._catch_up()
+        self._read()
         return self._answers.get(model, 0)
 
     def waiting(self, why: str, until: float) -> None:
@@ -120,10 +136,12 @@ class Ledger:
         with suppress(OSError):
             self.path.unlink()
 
-    def _catch_up(self) -> None:
+    def _read(self) -> None:
         with self._reading:
             for event in self._tail.events():
                 self._stop = self._stop or event.get("stop")
+                self._used.update(event.get("used", ()))
+                self._unended[str(event["attempt"])] += ("phase" in event) - ("ended" in event)
                 self._spent = known_sum([self._spent, event.get("usd", 0.0)])
                 if model := event.get("paused"):
                     self._pauses[model] = max(self._pauses.get(model, 0), event["until"])
