@@ -13,6 +13,7 @@ from pytest_mka.models import catalog
 from pytest_mka.models.errors import FatalError, ModelError
 from pytest_mka.models.messages import Image, Prompt, Reply, ToolResult
 from pytest_mka.records.spend import Tokens
+from pytest_mka.store import keys
 
 NATIVE = "/v1beta/models/gemini-4-carbon:streamGenerateContent?alt=sse"
 
@@ -79,6 +80,16 @@ def test_an_attempt_begun_on_the_compatible_endpoint_resumes_there(at_google):
     assert at_google.run("carbon", url="/v1beta/openai", turns=1) == "turn-limit"
     assert at_google.run("carbon", url=None) == "finished"
     assert paths(at_google) == ["/v1beta/openai/chat/completions"] * 2
+
+
+def test_work_stored_through_googles_compatible_endpoint_is_still_found():
+    now = catalog.resolve("carbon").identity
+    then = now | {
+        "endpoint": "https://generativelanguage.googleapis.com/v1beta/openai",
+        "max_output": 32_768,
+        "max_request_bytes": 20_000_000,
+    }
+    assert then != now and keys.same_but_for_release({"model": then}, {"model": now})
 
 
 def test_another_address_is_asked_as_released(talk):
