@@ -89,7 +89,8 @@ def test_work_stored_through_googles_compatible_endpoint_is_still_found():
         "max_output": 32_768,
         "max_request_bytes": 20_000_000,
     }
-    assert then != now and keys.same_but_for_release({"model": then}, {"model": now})
+    assert then != now
+    assert keys.as_near_as_releases_allow({"model": now}, {"model": then}) == {"model": then}
 
 
 def test_another_address_is_asked_as_released(talk):
