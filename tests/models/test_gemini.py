@@ -90,7 +90,7 @@ def test_work_stored_through_googles_compatible_endpoint_is_still_found():
         "max_request_bytes": 20_000_000,
     }
     assert then != now
-    assert keys.as_near_as_releases_allow({"model": now}, {"model": then}) == {"model": then}
+    assert keys.serves_for({"model": then}, {"model": now})
 
 
 def test_another_address_is_asked_as_released(talk):
