@@ -11,6 +11,7 @@ from benchmarks import library, overhead, reading, rendering, scale, tokens
 
 BENCHMARKS = {
     "turns": overhead.turns,
+    "native": overhead.native,
     "images": overhead.images,
     "workers": overhead.workers,
     "concurrency": overhead.concurrency,

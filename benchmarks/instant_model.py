@@ -1,4 +1,4 @@
-"""A Chat Completions server that checks nothing, so that what is measured is its client."""
+"""A server of Chat Completions and Gemini's protocol. It checks nothing, to measure its client."""
 
 import json
 import re
@@ -27,6 +27,29 @@ class InstantModel(ThreadingHTTPServer):
         return 1000 * (self.arrivals[-1] - self.arrivals[0]) / (len(self.arrivals) - 1)
 
 
+def _chat(turn: int, name: str, arguments: object) -> object:
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    calls = [{"id": f"call_{turn}", "type": "function", "function": function}]
+    message = {"role": "assistant", "content": "Next.", "tool_calls": calls}
+    return {
+        "id": "reply",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "instant",
+        "choices": [{"index": 0, "finish_reason": "tool_calls", "message": message}],
+        "usage": {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010},
+    }
+
+
+def _native(turn: int, name: str, arguments: object) -> object:
+    call = {"id": f"call_{turn}", "name": name, "args": arguments}
+    content = {"role": "model", "parts": [{"text": "Next."}, {"functionCall": call}]}
+    return {
+        "candidates": [{"content": content, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": 1000, "candidatesTokenCount": 10},
+    }
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -39,18 +62,10 @@ class _Handler(BaseHTTPRequestHandler):
         last = re.match(rb"call_(\d+)", body[body.rfind(b'"call_') + 1 :][:12])
         turn = int(last[1]) + 1 if last else 0
         name, arguments = self.server.call_for_turn(turn)
-        function = {"name": name, "arguments": json.dumps(arguments)}
-        calls = [{"id": f"call_{turn}", "type": "function", "function": function}]
-        message = {"role": "assistant", "content": "Next.", "tool_calls": calls}
-        reply = {
-            "id": "reply",
-            "object": "chat.completion",
-            "created": 0,
-            "model": "instant",
-            "choices": [{"index": 0, "finish_reason": "tool_calls", "message": message}],
-            "usage": {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010},
-        }
-        content = json.dumps(reply).encode()
+        if "streamGenerateContent" in self.path:
+            content = f"data: {json.dumps(_native(turn, name, arguments))}\n\n".encode()
+        else:
+            content = json.dumps(_chat(turn, name, arguments)).encode()
         self.send_response(200)
         self.send_header("content-type", "application/json")
         self.send_header("content-length", str(len(content)))

@@ -44,6 +44,20 @@ def turns(folder: Path) -> Iterator[Row]:
     yield ratio_row(f"overhead a turn, over {TURNS} turns", ours, stirrup, "ms", 0.35, peers)
 
 
+def native(folder: Path) -> Iterator[Row]:
+    _task(folder)
+    work: Call = ("shell", {"command": COMMAND})
+    timings: dict[str, list[float]] = {"native": [], "chat": []}
+    for number, protocol in enumerate([*timings] * 3):
+        defined = ("-o", f"mka_models=it = carbon protocol={protocol}", "--mka-model=it")
+        with InstantModel(lambda turn: work if turn < TURNS - 1 else FINISH) as model:
+            pytest(folder, *_options(model), *defined, f"--mka-run={number}", expect="1 passed")
+        assert len(model.arrivals) == TURNS
+        timings[protocol].append(model.milliseconds_a_turn)
+    ours, chat = map(median, timings.values())
+    yield ratio_row("overhead a turn, generateContent", ours, chat, "ms", 1.15, "Chat Completions")
+
+
 def images(folder: Path) -> Iterator[Row]:
     inputs = _task(folder) / "input"
     for number in range(100):

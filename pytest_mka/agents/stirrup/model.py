@@ -13,11 +13,12 @@ from stirrup.prompts import MESSAGE_SUMMARIZER
 from pytest_mka.agents.stirrup.replay import NO_SUMMARY, OVERFLOW, Replay
 from pytest_mka.loop.conversation import Ending
 from pytest_mka.models.client import Client
-from pytest_mka.models.errors import ContextOverflow
+from pytest_mka.models.errors import ADVICE_TRIES, ContextOverflow, UnusableReply
 from pytest_mka.models.messages import Message, Prompt, Reply, Request, ToolResult, ToolSchema
 from pytest_mka.records.spend import Tokens
 from pytest_mka.store.transcript import Aside, Restart, Start
 
+_TOLD = "The model was told: "
 _BLANK_SUMMARY = "No summary could be made. Your files show how far you got."
 
 
@@ -112,6 +113,15 @@ class ModelBridge:
         return entry
 
     def _ask(self, messages: Sequence[stirrup.ChatMessage]) -> Reply:
+        """Stirrup never sees a reply that the provider withheld, nor our advice about it."""
+        for _ in range(ADVICE_TRIES):
+            try:
+                return self._ask_once(messages)
+            except UnusableReply as fault:
+                self._replay.transcript.append(Aside(why=_TOLD + fault.advice))
+        return self._ask_once(messages)
+
+    def _ask_once(self, messages: Sequence[stirrup.ChatMessage]) -> Reply:
         transcript, start = self._replay.transcript, self._start
 
         def note(why: str, tokens: Tokens | None, cost_usd: float | None) -> None:
@@ -131,13 +141,28 @@ class ModelBridge:
             raise ContextOverflowError(str(overflow)) from None
 
     def _history(self, messages: Sequence[stirrup.ChatMessage]) -> Iterator[Message]:
+        advice = self._advice()
         for message in messages:
             if isinstance(message, stirrup.UserMessage):
                 yield Prompt(text=_text(message))
             elif isinstance(message, stirrup.AssistantMessage):
                 reply, results = self._turns[int(message.id)]
+                yield from advice[int(message.id)]
                 yield reply
                 yield from results
+        yield from advice[-1]
+
+    def _advice(self) -> list[list[Prompt]]:
+        """What came before each stored reply, which its signature covers, and what is pending."""
+        advice: list[list[Prompt]] = [[]]
+        for entry in self._replay.transcript.entries:
+            if isinstance(entry, Aside) and entry.why.startswith(_TOLD):
+                advice[-1].append(Prompt(text=entry.why.removeprefix(_TOLD)))
+            elif isinstance(entry, Reply):
+                advice.append([])
+            elif isinstance(entry, Restart):
+                advice[-1].clear()
+        return advice
 
     def _require_fit(self, history: Sequence[Message]) -> None:
         """Stirrup watches tokens itself, and leaves the other limits to its client."""
