@@ -79,9 +79,9 @@ def probe_once(subject: str, client: Client) -> list[Finding]:
 
 def _key_problem(role: str, spec: ModelSpec) -> str | None:
     key, variables = spec.key_in_environment(), spec.key_variables
-    if spec.api_key_command or (not key and spec.provider in CLOUDS and not spec.api_key_env):
+    if spec.api_key_command:
         return None
-    if variables and not key:
+    if spec.lacks_key:
         other = ", or choose another with --mka-grader" if role == "grader" else ""
         return f"no key. Run `export {variables[0]}=...`{other}."
     if key and not (key.isascii() and key.isprintable() and " " not in key):

@@ -5,6 +5,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,16 +47,22 @@ SandboxCheck = Callable[[InventoryCache, bool, bool], Iterable[Finding]]
 
 def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
     """Only what the plan needs is checked, so a rerun from the store needs no key."""
-    graded = plan.to_grade
     probing = None if run.config.run.dry_run else probe if plan.pays_agent else probe_once
-    if plan.pays_agent:
-        yield from check_agent(run, probing)
-    if graded:
-        yield from check_grader(run, probing)
+    # Each half takes seconds, one to import an SDK and the other to start LibreOffice.
+    with ThreadPoolExecutor(1) as thread:
+        machine = thread.submit(lambda: list(_check_machine(run, plan, sandbox_check)))
+        if plan.pays_agent:
+            yield from check_agent(run, probing)
+        if plan.to_grade:
+            yield from check_grader(run, probing)
+        yield from machine.result()
+
+
+def _check_machine(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
     is_judging = any(plan.to_judge.values()) or plan.has_own_tests
     if is_judging or (plan.pays_agent and run.traits.sandboxed):
-        needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in graded)
-        is_paid = plan.pays_agent or bool(graded)
+        needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in plan.to_grade)
+        is_paid = plan.pays_agent or bool(plan.to_grade)
         findings = list(sandbox_check(run.inventory, is_paid, needs_browser))
         yield from findings
         # A grader's files are rendered before it is asked, so there a fault costs nothing.

@@ -74,7 +74,7 @@ class Judging:
     def ask_grader(self, criteria: Sequence[Criterion]) -> None:
         grader, stored = self._judges.grader, self.stored
         assert grader
-        if grader.client.spec.key_variables and not grader.client.spec.api_key():
+        if grader.client.spec.lacks_key:
             variable = grader.client.spec.key_variables[0]
             raise MkaError(f"the grader has no key. Set {variable}, or use --mka-grader=none.")
         grading = Grading(grader=dict(grader.identity), regrade=self._judges.regrade)

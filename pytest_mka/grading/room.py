@@ -10,6 +10,7 @@ from pathlib import Path
 from pytest_mka.common.errors import writing
 from pytest_mka.common.folders import remove_folder
 from pytest_mka.sandbox.base import Sandbox, SandboxFolders, SandboxKind
+from pytest_mka.sandbox.scratch import scratch_folder
 from pytest_mka.store.attempt import Attempt
 
 
@@ -18,7 +19,8 @@ def judges_sandbox(kind: SandboxKind, attempt: Attempt) -> Iterator[Sandbox]:
     """It has the submission and the answer, and never the inputs. Nothing is mounted from the
     store, since a sandbox can read the host's paths of its mounts, and those name the model."""
     with writing(Path(tempfile.gettempdir())):
-        folder = Path(tempfile.mkdtemp(prefix="mka-"))
+        scratch = scratch_folder(kind.name)
+    folder = Path(scratch.name)
     answer = {"answer.txt": attempt.folder.path / "answer.md"}
     room = SandboxFolders(
         folder / "room",
@@ -34,6 +36,7 @@ def judges_sandbox(kind: SandboxKind, attempt: Attempt) -> Iterator[Sandbox]:
     finally:
         _copy_conversions(room.conversions, attempt.folder.conversions)
         remove_folder(folder)
+        scratch.cleanup()
 
 
 def _copy_conversions(source: Path, target: Path) -> None:

@@ -124,6 +124,11 @@ class ModelSpec:
             return key_command(self.api_key_command).key()
         return self.key_in_environment()
 
+    @property
+    def lacks_key(self) -> bool:
+        signs_in = self.api_key_command or (self.provider in CLOUDS and not self.api_key_env)
+        return bool(self.key_variables) and not (signs_in or self.key_in_environment())
+
     def key_in_environment(self) -> str | None:
         keys = (os.environ.get(variable, "").strip() for variable in self.key_variables)
         return next(filter(None, keys), None)

@@ -153,7 +153,7 @@ def test_a_hung_libreoffice_is_killed_with_its_children(mka, tmp_path, fake_offi
     assert result.status == 4
     assert "LibreOffice hung" in (tmp_path / "faults").read_text()
     started = {int(word) for word in ids.read_text().split()}
-    assert len(started) == 4
+    assert len(started) == 2 * 4, "for the file, and then for a good one"
     _, alive = psutil.wait_procs([p for p in psutil.process_iter() if p.pid in started], timeout=1)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
 
