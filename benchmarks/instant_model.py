@@ -55,6 +55,10 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     server: InstantModel
 
+    def do_GET(self) -> None:
+        """The free probe before a run: a list of models, which may be empty."""
+        self._send(b'{"object": "list", "data": []}')
+
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["content-length"]))
         self.server.arrivals.append(time.perf_counter())
@@ -66,6 +70,9 @@ class _Handler(BaseHTTPRequestHandler):
             content = f"data: {json.dumps(_native(turn, name, arguments))}\n\n".encode()
         else:
             content = json.dumps(_chat(turn, name, arguments)).encode()
+        self._send(content)
+
+    def _send(self, content: bytes) -> None:
         self.send_response(200)
         self.send_header("content-type", "application/json")
         self.send_header("content-length", str(len(content)))

@@ -62,7 +62,8 @@ def run_all(jobs: Sequence[Job]) -> None:
 def executable() -> str:
     from . import programs
 
-    return programs.find("LibreOffice", "soffice", "libreoffice")
+    # They are one program, so there is no need to start both and choose.
+    return shutil.which("soffice") or programs.find("LibreOffice", "soffice", "libreoffice")
 
 
 def _convert(jobs: Sequence[Job], folder: Path) -> None:

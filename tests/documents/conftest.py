@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 from PIL import Image
 
-from pytest_mka.documents import commands
+from pytest_mka.documents import commands, health
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Mka:
         self._picture = folder / "view"
 
     def run(self, *args):
+        # In the sandbox each command is a new process, which remembers nothing.
+        self._monkeypatch.setattr(health, "_works", {})
         status = commands.main([str(arg) for arg in args])
         return Result(status, *self._capsys.readouterr())
 

@@ -22,6 +22,8 @@ from pytest_mka.store.results_file import FoundRun
 class Absent:
     """A kind of sandbox that is not installed."""
 
+    name = "bubblewrap"
+
     def open(self, room):
         raise SandboxError("bubblewrap (bwrap) is not installed")
 

@@ -160,7 +160,7 @@ def test_files_are_rendered_inside(kind_name, tmp_path, name):
 class TestIsolation:
     def test_there_is_no_network(self, sh, servers):
         server = servers()
-        with pytest.raises(urllib.error.HTTPError, match="501"):
+        with pytest.raises(urllib.error.HTTPError, match="404"):
             urllib.request.urlopen(server.url)
         port = server.url.rpartition(":")[2]
         assert "Connection refused" in sh(f"echo > /dev/tcp/127.0.0.1/{port}")
