@@ -104,9 +104,13 @@ def concurrency(folder: Path) -> Iterator[Row]:
         _task(folder, f"finance/task-{number}")
     work: Call = ("shell", {"command": COMMAND})
     model = InstantModel(lambda turn: work if turn < 4 else FINISH, delay=4)
-    with model, MemoryWatch() as memory:
-        run = pytest(folder, *_options(model), "--mka-concurrency=64", expect="64 passed")
-    assert len(model.arrivals) == 64 * 5
+    options = [*_options(model), "--mka-concurrency=64"]
+    with model:
+        run = pytest(folder, *options, expect="64 passed")
+        # Watching hundreds of processes takes from the cores, so that run is not timed.
+        with MemoryWatch() as memory:
+            pytest(folder, *options, "--mka-store=watched", expect="64 passed")
+    assert len(model.arrivals) == 2 * 64 * 5
     name = "64 attempts of five 4 s turns, `--mka-concurrency 64`"
     yield ratio_row(name, run.seconds, 20, "s", 1.5, "if perfect")
     total = f"{memory.proportional:.0f} MB ({memory.resident:.0f} MB resident)"

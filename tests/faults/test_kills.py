@@ -44,7 +44,14 @@ class Trigger:
         return counted
 
 
-@pytest.mark.parametrize(("model", "seed"), [("carbon", 1), ("astra", 2), ("fable", 3)])
+@pytest.mark.parametrize(
+    ("model", "seed"),
+    [
+        ("carbon", 1),
+        pytest.param("astra", 2, marks=pytest.mark.slow),
+        pytest.param("fable", 3, marks=pytest.mark.slow),
+    ],
+)
 def test_kills_at_random_points_lose_at_most_the_request_in_flight(project, model, seed):
     drawing(project.task() / "input/plan.png")
     chance, trigger, kills = random.Random(seed), Trigger(project), 0
