@@ -43,9 +43,61 @@ def tell(**news: object) -> None:
     print(json.dumps(news), flush=True)
 
 
-def run(request: "dict[str, Any]", exits: int) -> int:
+class Shell:
+    """The bash that runs a command. It waits for `begin`, so it can be started ahead."""
+
+    def __init__(self, call: "dict[str, Any]") -> None:
+        self.call = call
+        bash, option, script, *arguments = call["argv"]
+        held, gate = os.pipe()
+        with os.fdopen(held, "rb"):
+            self._gate = os.fdopen(gate, "wb")
+            self._stdin = os.fdopen(os.memfd_create("stdin"), "w+b")
+            wait = f"read -u {held} _; exec {held}<&-; SECONDS=0; "
+            self.process = subprocess.Popen(
+                [bash, option, wait + script, *arguments],
+                stdin=self._stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=[held],
+                env=call["env"],
+                cwd=call["cwd"],
+                start_new_session=True,
+            )
+
+    def begin(self, stdin: bytes) -> "subprocess.Popen[bytes]":
+        with self._gate, self._stdin:
+            self._stdin.write(stdin)
+            self._stdin.seek(0)
+        return self.process
+
+    def discard(self) -> None:
+        with self._gate, self._stdin, self.process:
+            self.process.kill()
+            self.process.wait()
+
+
+def serve(exits: int) -> None:
+    """Shell calls differ only in their input, so the next one starts while the model thinks."""
+    ahead = None
+    while True:
+        if not (call := requests.get()):
+            continue
+        stdin = binascii.a2b_base64(call.pop("stdin"))
+        if ahead and (ahead.call != call or ahead.process.poll() is not None):
+            ahead.discard()
+            ahead = None
+        tell(status=run((ahead or Shell(call)).begin(stdin), exits))
+        try:
+            ahead = Shell(call)
+        except OSError:
+            # The command locked its own folder, which the host unlocks before the next.
+            ahead = None
+
+
+def run(process: "subprocess.Popen[bytes]", exits: int) -> int:
     """Any request that comes meanwhile ends the command."""
-    with start(request) as process, selectors.DefaultSelector() as pipes:
+    with process, selectors.DefaultSelector() as pipes:
         for name in ("stdout", "stderr"):
             pipes.register(getattr(process, name), selectors.EVENT_READ, name)
         pipes.register(exits, selectors.EVENT_READ)
@@ -63,21 +115,6 @@ def run(request: "dict[str, Any]", exits: int) -> int:
         while pipes.get_map():
             forward(pipes)
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
-
-
-def start(request: "dict[str, Any]") -> "subprocess.Popen[bytes]":
-    with os.fdopen(os.memfd_create("stdin"), "w+b") as fed:
-        fed.write(binascii.a2b_base64(request["stdin"]))
-        fed.seek(0)
-        return subprocess.Popen(
-            request["argv"],
-            stdin=fed,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=request["env"],
-            cwd=request["cwd"],
-            start_new_session=True,
-        )
 
 
 def forward(pipes: selectors.BaseSelector) -> None:
@@ -167,9 +204,7 @@ def main() -> None:
         bridge(int(sys.argv[1]), sys.argv[2])
     exits = watch_exits()
     tell(status=0)
-    while True:
-        if request := requests.get():
-            tell(status=run(request, exits))
+    serve(exits)
 
 
 if __name__ == "__main__":

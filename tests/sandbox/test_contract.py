@@ -3,6 +3,7 @@
 import io
 import os
 import random
+import time
 import urllib.request
 
 import pytest
@@ -60,6 +61,18 @@ def test_the_kernel_holds_what_a_runaway_can_do_between_two_looks(sh, kind):
     core, kilobytes, threads = sh("ulimit -c; ulimit -f; ulimit -u").split()[:3]
     assert (core, kilobytes) == ("0", str(20 * 1024 + 1))
     assert (threads == str(30 * THREADS_PER_PROCESS)) == (kind.name == "bubblewrap")
+
+
+def test_a_shell_that_was_started_ahead_counts_its_seconds_from_the_command(sh):
+    sh(":")
+    time.sleep(3)
+    assert int(sh("echo $SECONDS").split()[0]) < 3
+
+
+def test_a_shell_that_was_started_ahead_is_gone_when_another_program_runs(sh, sandbox, isolated):
+    sh(":")
+    listed = sandbox.run(["sh", "-c", "echo /proc/[0-9]*"], timeout=60).stdout.split()
+    assert len(listed) == 2, "the server and this program"
 
 
 def test_files_last_from_one_command_to_the_next(sh, sandbox):
