@@ -18,6 +18,8 @@ from . import health
 _SETTINGS = {
     # Otherwise the first start replaces our macro with an empty one.
     ("Setup/Office", "ooSetupInstCompleted"): "true",
+    # After an upgrade it tests its graphics for a second, and a new profile would count as one.
+    ("Setup/Product", "ooSetupLastVersion"): "999.0",
     ("Office.Calc/Formula/Load", "OOXMLRecalcMode"): "1",
     ("Office.Calc/Formula/Load", "ODFRecalcMode"): "1",
     ("Office.Common/Security/Scripting", "BlockUntrustedRefererLinks"): "true",
