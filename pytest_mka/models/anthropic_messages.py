@@ -94,7 +94,7 @@ def _open_client(
 ) -> "anthropic.Anthropic | anthropic.AnthropicBedrock | anthropic.AnthropicVertex":
     foreign = [] if spec.provider == ANTHROPIC else transport.headers_in("ANTHROPIC_CUSTOM_HEADERS")
     options: dict[str, Any] = {
-        "base_url": transport.without_query(spec.base_url),
+        "base_url": spec.url_without_query,
         "max_retries": 0,
         "default_headers": transport.overriding(foreign, anthropic.omit, spec.request_headers()),
         "http_client": anthropic.DefaultHttpxClient(**transport.http_options(spec.base_url)),

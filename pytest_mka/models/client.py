@@ -16,7 +16,7 @@ from pytest_mka.models.errors import (
 )
 from pytest_mka.models.gemini_routes import GeminiRoutes
 from pytest_mka.models.messages import Model, Reply, Request, parse_arguments
-from pytest_mka.models.prices import has_price, price
+from pytest_mka.models.prices import load_price_list, price
 from pytest_mka.models.retrying import Meter, OnError, Retrier
 from pytest_mka.models.spec import ANTHROPIC, AZURE, BEDROCK, GEMINI, OPENAI, VERTEX, ModelSpec
 
@@ -58,8 +58,7 @@ class Client:
             with self._connecting:
                 if key not in self._models:
                     self._models[key] = _connect(self.spec)
-                    # Otherwise a reply that is paid for would wait, unsaved, for the price list.
-                    has_price(self.spec)
+                    load_price_list(self.spec)
             yield self._models[key]
         except json.JSONDecodeError as error:
             raise TransientError(f"{self.spec.id} sent broken JSON: {error}") from None

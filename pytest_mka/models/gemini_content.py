@@ -108,7 +108,7 @@ class GeminiContent:
 
 def _open_client(spec: ModelSpec, http: httpx2.Client) -> genai.Client:
     """All is stated, since the SDK would otherwise take it from the environment."""
-    address = _VERSIONED.fullmatch(transport.without_query(spec.base_url))
+    address = _VERSIONED.fullmatch(spec.url_without_query)
     assert address
     tls = {"verify": transport.tls_context()}
     options = types.HttpOptions(

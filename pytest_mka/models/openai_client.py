@@ -24,7 +24,7 @@ def open_client(spec: ModelSpec) -> openai.OpenAI:
         "default_headers": transport.overriding(foreign, openai.omit, headers),
         "http_client": openai.DefaultHttpxClient(**transport.http_options(spec.base_url)),
     }
-    url = transport.without_query(spec.base_url)
+    url = spec.url_without_query
     if spec.provider == AZURE:
         client: openai.OpenAI = _azure_client(spec, key, url.rstrip("/"), options)
     else:

@@ -36,3 +36,8 @@ def price(spec: ModelSpec, tokens: Tokens | None, for_an_hour: int | None = None
 
 def has_price(spec: ModelSpec) -> bool:
     return price(spec, Tokens(input=1, output=1)) is not None
+
+
+def load_price_list(spec: ModelSpec) -> None:
+    """It takes long, and a reply that is paid for must not wait for it unsaved."""
+    has_price(spec)

@@ -111,6 +111,11 @@ class ModelSpec:
         return self.provider == GEMINI or (self.provider == VERTEX and "claude" not in self.id)
 
     @property
+    def url_without_query(self) -> str:
+        """Paths are appended to it, and the HTTP client adds the query after them."""
+        return self.base_url.partition("?")[0]
+
+    @property
     def is_at_own_address(self) -> bool:
         return self.endpoint == self.provider.base_url
 

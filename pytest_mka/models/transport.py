@@ -39,11 +39,6 @@ def tls_context() -> ssl.SSLContext:
     return _tls_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
 
 
-def without_query(base_url: str) -> str:
-    """The SDKs would append their paths after it, so `http_options` adds it instead."""
-    return base_url.partition("?")[0]
-
-
 def headers_in(variable: str) -> list[str]:
     """The names of the headers that an SDK reads from there, and would send to any server."""
     lines = os.environ.get(variable, "").split("\n")

@@ -52,7 +52,7 @@ def find(spec: ModelSpec, path: str) -> tuple[Route, str | None] | None:
 
 
 def address(spec: ModelSpec, route: Route, path: str) -> str:
-    base = spec.base_url.partition("?")[0].rstrip("/")
+    base = spec.url_without_query.rstrip("/")
     if route.read is messages.read:
         return base + path
     if route.read is gemini.read:

@@ -33,7 +33,7 @@ from pytest_mka.models.errors import (
     lacks_route,
 )
 from pytest_mka.models.messages import Reply, ToolCall, new_call_id
-from pytest_mka.models.prices import has_price, price
+from pytest_mka.models.prices import has_price, load_price_list, price
 from pytest_mka.models.retrying import Retrier
 from pytest_mka.records.spend import Tokens
 from pytest_mka.store.transcript import Aside, Transcript
@@ -55,8 +55,7 @@ def proxy(
     progress: Progress,
 ) -> Iterator[None]:
     timeout = httpx2.Timeout(transport.REPLY_SECONDS, connect=transport.CONNECT_SECONDS)
-    # Loading the price list takes long, and must not hold up the first reply.
-    has_price(gateway.spec)
+    load_price_list(gateway.spec)
     with httpx2.Client(timeout=timeout, **transport.http_options(gateway.spec.base_url)) as http:
         session = _Session(gateway, http, key, Recorder(transcript, progress.stop), progress)
         try:
