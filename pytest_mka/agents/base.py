@@ -13,8 +13,10 @@ from pytest_mka.tasks.task import Task
 
 @dataclass(frozen=True)
 class Traits:
+    does_task: bool = True
+    """It needs the inputs. Otherwise it hands in work that exists."""
     paid: bool = True
-    """It does the task, and so needs the inputs. Otherwise it hands in work that exists."""
+    """An attempt may cost money, whether or not we see it spent."""
     metered: bool = True
     """All that it spends goes through us, so a budget can hold it."""
     sandboxed: bool = True

@@ -25,7 +25,7 @@ class FolderAgent(Agent):
     """In the folder, answer.md is the final answer and all else is submitted."""
 
     name: str
-    traits = Traits(paid=False, sandboxed=False)
+    traits = Traits(does_task=False, paid=False, sandboxed=False)
     spend = Spend(turns=0, seconds=0, tokens=Tokens(), cost_usd=0)
 
     @abstractmethod

@@ -41,7 +41,12 @@ class SandboxedAgent(Agent):
     agent_dir: AgentDir | None
     sandboxes: SandboxKind
     loop_limits: LoopLimits
-    traits = Traits(resumable=False)
+
+    def __post_init__(self) -> None:
+        # Without isolation it has the network, and could spend what we do not see.
+        self.traits = Traits(
+            paid=bool(self.gateway) or not self.sandboxes.isolated, resumable=False
+        )
 
     @cached_property
     def identity(self) -> Identity:

@@ -88,7 +88,7 @@ class Evaluation:
         self._owns_ledger = invocation is None
         hidden = [config.run.project, config.run.store, EXAMPLES, *private]
         self.run = run = Run(config, hooks, self.invocation, hidden, agent)
-        self.suite = Suite(config.run, hidden, rewrite, needs_inputs=run.may_pay_agent)
+        self.suite = Suite(config.run, hidden, rewrite, needs_inputs=run.may_run_agent)
         self.requests: dict[AttemptId, AttemptRequest] = {}
         self.share: Share | None = None
         self.plan: Plan | None = None

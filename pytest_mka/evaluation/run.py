@@ -94,8 +94,8 @@ class Run:
         return self.agent.traits if self.agent else Traits()
 
     @property
-    def may_pay_agent(self) -> bool:
-        return self.traits.paid and not self.config.grader.regrade
+    def may_run_agent(self) -> bool:
+        return self.traits.does_task and not self.config.grader.regrade
 
     def repeats(self, task: Task, requested: int | None = None) -> int:
         requested = requested or self.config.run.repeat
@@ -107,9 +107,9 @@ class Run:
 
     def refuse_to_attempt(self, task: Task) -> None:
         """Raise the reason, if the agent must not be given this task."""
-        if self.traits.paid and not self.may_pay_agent:
+        if self.traits.does_task and not self.may_run_agent:
             raise MkaError(_NOTHING_TO_REGRADE)
-        if self.traits.paid and task.missing_inputs:
+        if self.traits.does_task and task.missing_inputs:
             raise FileError(
                 task.file,
                 f"it lacks the input {task.missing_inputs[0]!r}, so it is for grading only. "
@@ -126,7 +126,7 @@ class Run:
 
     def find_attempt(self, task: Task, repeat: int, fields: Mapping[str, Any]) -> AttemptFolder:
         """Grading needs no inputs, so they may be absent, or differ from those of ready work."""
-        any_inputs = not self.traits.paid or not (self.may_pay_agent or fields["inputs"])
+        any_inputs = not self.traits.does_task or not (self.may_run_agent or fields["inputs"])
         own = self.folder.find_attempt(task.id, repeat, fields, any_inputs=any_inputs)
         if own.is_finished or own.is_started:
             return own
@@ -167,7 +167,7 @@ class Run:
                 _log.info("reusing repeat %d of %s", repeat, redact(one_line(task.id)))
                 return attempt
             self.refuse_to_attempt(task)
-            if self.traits.paid:
+            if self.traits.does_task:
                 self.ledger.approve()
             if not folder.is_started:
                 folder.begin(task.id, fields)
@@ -215,7 +215,7 @@ class Run:
             refuse_placeholders(inputs)
             return self.digests.of(inputs)
         except FileError:
-            if self.may_pay_agent:
+            if self.may_run_agent:
                 raise
             # Grading needs no inputs.
             return {}

@@ -23,9 +23,10 @@ class About:
     def of(cls, results: Results) -> Self:
         agent = _first(results, "agent.name", "agent") or NOT_RECORDED
         model = _model(results, "agent") or _first(results, "agent.model_as_typed", "model")
+        is_confined = agent == "sandboxed" and setting(results, "agent.isolated") is True
         return cls(
             agent,
-            model or ("none" if agent in _WITHOUT_A_MODEL else NOT_RECORDED),
+            model or ("none" if is_confined or agent in _WITHOUT_A_MODEL else NOT_RECORDED),
             _grader(results),
             _moment(results.date),
             results.commit[:12] if results.commit else NOT_RECORDED,

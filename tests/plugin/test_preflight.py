@@ -7,8 +7,12 @@ import pytest
 
 from harness.server import KEY
 from pytest_mka.evaluation.readiness import fixes
+from pytest_mka.sandbox.inventory import Inventory, InventoryCache
 
 pytestmark = pytest.mark.inspects_machine
+
+CHECKED = [{"text": "Is right.", "weight": 1, "check": "right"}, {"text": "Is clear.", "weight": 1}]
+CHECKS = {"checks.py": "def right(submission): pass"}
 
 
 @pytest.fixture
@@ -49,6 +53,37 @@ def test_a_missing_libreoffice_stops_the_run(project, without):
     project.task()
     without("soffice")
     assert_refused(project, project.run(), "*apt-get install libreoffice-calc*")
+
+    project.task(rubric=CHECKED, files=CHECKS)
+    program = "--mka-agent=sandboxed:echo Done."
+    graded = project.pytester.runpytest_inprocess(*project.arguments(program)[1:])
+    assert_refused(project, graded, "*apt-get install libreoffice-calc*")
+    free = project.pytester.runpytest_inprocess(program, "--mka-grader=none")
+    free.assert_outcomes(passed=1, skipped=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "attempt", "demands"),
+    [
+        (["--mka-grader=none"], "2 new attempts", False),
+        ([], "2 new attempts, 2 criteria for luna to grade", True),
+        (["--mka-grader=none", "--mka-model=astra"], "2 new attempts to pay for", True),
+        (["--mka-grader=none", "--mka-sandbox=none"], "2 new attempts to pay for", True),
+        (["--mka-grader=none", "--mka-agent=command:true"], "2 new attempts to pay for", True),
+    ],
+)
+def test_a_program_is_free_only_with_no_model_and_no_network(
+    project, monkeypatch, options, attempt, demands
+):
+    bare = Inventory("3.11", [], {}, [], [], None, [])
+    monkeypatch.setattr(InventoryCache, "get", lambda _: bare)
+    project.task(rubric=CHECKED, files=CHECKS)
+    program = "--mka-agent=sandboxed:true", "--mka-dry-run", "--mka-repeat=2", *options
+    said = project.pytester.runpytest_inprocess(*project.arguments(*program)[1:]).stdout.str()
+    assert f": {attempt}\n" in said
+    assert ("estimate for the agent" in said) == ("to pay for" in attempt)
+    assert ("nothing to pay for" in said) != demands
+    assert said.count("warning: workbench") == demands
 
 
 def test_a_rerun_from_the_store_needs_no_key_and_no_sandbox(project, monkeypatch, without):

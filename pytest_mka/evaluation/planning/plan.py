@@ -50,8 +50,12 @@ class Plan:
             self._add(request)
 
     @property
+    def runs_agent(self) -> bool:
+        return self._run.traits.does_task and bool(self.new or self.resumed)
+
+    @property
     def pays_agent(self) -> bool:
-        return self._run.traits.paid and bool(self.new or self.resumed)
+        return self.runs_agent and self._run.traits.paid
 
     def lines(self, *, in_full: bool = False) -> list[str]:
         reasons = [
@@ -106,7 +110,7 @@ class Plan:
             self.new.append(request.id)
             why = "--mka-fresh" if run.config.run.fresh else ""
             why = "unfinished, and this agent starts over" if is_unfinished else why
-        if run.traits.paid:
+        if run.traits.does_task:
             why = why or self._earlier.why_attempt(*request.id, fields)
             self._attempts_by_reason[why].append(_name(request.id))
         self.to_judge[request.id] = criteria

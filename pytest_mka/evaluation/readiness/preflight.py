@@ -45,7 +45,7 @@ def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Fi
     # Each half takes seconds, one to import an SDK and the other to start LibreOffice.
     with ThreadPoolExecutor(1) as thread:
         machine = thread.submit(lambda: list(_check_machine(run, plan, sandbox_check)))
-        if plan.pays_agent:
+        if plan.runs_agent:
             yield from check_agent(run, probing)
         if plan.to_grade:
             yield from check_grader(run, probing)
@@ -54,7 +54,7 @@ def check_plan(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Fi
 
 def _check_machine(run: Run, plan: Plan, sandbox_check: SandboxCheck) -> Iterator[Finding]:
     is_judging = any(plan.to_judge.values()) or plan.has_own_tests
-    if is_judging or (plan.pays_agent and run.traits.sandboxed):
+    if is_judging or (plan.runs_agent and run.traits.sandboxed):
         needs_browser = any({".html", ".htm"} >= set(c.target) > set() for c in plan.to_grade)
         is_paid = plan.pays_agent or bool(plan.to_grade)
         findings = list(sandbox_check(run.inventory, is_paid, needs_browser))
