@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from pytest_mka.agents.last_output import last_output
 from pytest_mka.agents.own import Answer, Assignment
-from pytest_mka.common import clock, limits, text
+from pytest_mka.common import clock, limits
 from pytest_mka.common.cancellation import end_if_cancelled
 from pytest_mka.common.errors import MkaError
 from pytest_mka.common.redaction import redact
@@ -31,9 +32,8 @@ class Command:
         if status:
             # A program that fails has most often lost its provider, which is no verdict on it.
             raise MkaError(
-                f"the command ended with status {status}: "
-                f"{text.one_line((complaint or answer)[-600:])} "
-                "(It runs in a folder of its own: reach your files through $MKA_PROJECT.)"
+                f"the command ended with status {status}. {last_output(complaint or answer)}\n"
+                "It runs in a folder of its own: reach your files through $MKA_PROJECT."
             )
         return Answer(answer, timed_out=status is None)
 

@@ -11,11 +11,12 @@ from pathlib import Path, PurePath
 
 from pytest_mka.agents.agent_dir import AgentDir
 from pytest_mka.agents.base import Agent, Traits
+from pytest_mka.agents.last_output import last_output
 from pytest_mka.agents.program import Program
 from pytest_mka.agents.proxy.gateway import Endpoint, Gateway
 from pytest_mka.agents.proxy.progress import Progress
 from pytest_mka.agents.workplace import agents_sandbox, as_left, run_name
-from pytest_mka.common import limits, text
+from pytest_mka.common import limits
 from pytest_mka.common.cancellation import unresumable
 from pytest_mka.common.errors import MkaError, writing
 from pytest_mka.loop.conversation import LoopLimits
@@ -141,10 +142,11 @@ class SandboxedAgent(Agent):
         """Raises if the attempt must not be graded."""
         limit = progress.ending() or _sandbox_limit(done)
         if done.status and not limit and (doubt := progress.doubt()):
-            said = text.one_line(_end_of(done.stderr or done.stdout)[-600:]) or "it printed nothing"
+            when = f" {doubt}" if self.gateway else ""
             raise MkaError(
-                f"the program ended with status {done.status} {doubt}: {said} "
-                f"({self.program.setup_hint}Its output is in {folder.program_log}.)"
+                f"the program ended with status {done.status}{when}. "
+                f"{last_output(_end_of(done.stderr or done.stdout))}\n"
+                f"{self.program.setup_hint}Its output is in {folder.program_log}."
             )
         progress.require_answered()
         return limit or ("crashed" if done.status else "finished")

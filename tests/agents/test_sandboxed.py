@@ -206,7 +206,15 @@ def test_a_crash_is_an_error_in_the_setup_and_a_verdict_at_work(project, run):
     result = run("import no_such_module")
     result.assert_outcomes(errors=3)
     result.stdout.fnmatch_lines(
-        ["*status 1 before any model had answered it*no_such_module*input/*in /agent*"]
+        [
+            "*status 1 before any model had answered it. It printed:",
+            "    Traceback (most recent call last):",
+            '      File "/agent/main.py", line 3, in <module>',
+            "        import no_such_module",
+            "    ModuleNotFoundError: No module named 'no_such_module'",
+            "It starts in *input/*in /agent*program.log.",
+        ],
+        consecutive=True,
     )
     assert (project.attempt_folder / "program.log").exists()
 

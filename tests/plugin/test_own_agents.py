@@ -76,9 +76,10 @@ def test_a_command_gets_the_brief_the_inputs_and_the_keys(project):
 
 def test_a_command_that_fails_is_an_error_and_shows_no_key(project):
     project.task()
-    result = project.run(f"--mka-agent=command:echo bad key {KEY} >&2; exit 7")
+    result = project.run(f"--mka-agent=command:(seq 99; echo bad key {KEY}) >&2; exit 7")
     result.assert_outcomes(errors=3)
-    result.stdout.fnmatch_lines(["*status 7: bad key [[]redacted]*"])
+    result.stdout.fnmatch_lines(["*status 7. Its output ends:", "    81"], consecutive=True)
+    result.stdout.fnmatch_lines(["    99", "    bad key [[]redacted]"], consecutive=True)
     stored = b"".join(path.read_bytes() for path in project.path.rglob("*.json"))
     assert KEY.encode() not in stored
 

@@ -13,6 +13,7 @@ from mcp import types
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
+from pytest_mka.agents.last_output import last_output
 from pytest_mka.agents.mcp.settings import Server
 from pytest_mka.common import limits
 from pytest_mka.common.cancellation import end_if_cancelled
@@ -118,8 +119,10 @@ def _explaining(server: Server, log: IO[str]) -> Iterator[None]:
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
         log.seek(0)
-        said = one_line(server.redact(f"{cause or repr(cause)} {log.read()[-400:]}"))
+        said = one_line(server.redact(str(cause) or repr(cause)))
+        printed = server.redact(log.read()).strip()
         raise MkaError(
             f"the MCP server {server.name} failed: {said.rstrip('.')}. "
             f"Check the server, and its settings in {server.file}."
+            + (f" {last_output(printed)}" if printed else "")
         ) from None

@@ -30,7 +30,7 @@ def trouble(run: Run, verdict: Verdict) -> Trouble:
     elif summary and summary.ending:
         advice = f"{_RUN_AGAIN} The agent's work is stored, so only the judging is paid for."
     elif summary:
-        advice = f"{_RUN_AGAIN} The agent goes on from what is stored of its work."
+        advice = f"{_RUN_AGAIN} An agent that can resume goes on from its stored work."
     else:
         advice = f"{_RUN_AGAIN} Only the work that is missing is paid for."
     return Trouble(cause, advice)
