@@ -84,7 +84,17 @@ def test_groups_say_what_each_costs_the_score(mka):
     by_tag = [(g["name"], g["unmet"], g["of"]) for g in shown["by"]["tag"]]
     assert by_tag == [("chart", 1, 2), ("(none)", 5, 7)]
     assert [row["task"] for row in shown["unmet"]] == ["five", "three", "one", "two", "one", "five"]
-    assert "Unmet: 6 of 9 verdicts." in mka("show", "run")
+    said = mka("show", "run")
+    assert "9 criteria in 5 attempts: 6 unmet (2 with no verdict), 3 satisfied." in said
+    assert "By how the attempt ended" in said
+
+
+def test_an_error_is_shown_whole_and_once(mka):
+    error = {"reason": "It printed:\n" + "    a frame\n" * 40 + "    KeyError: 'x'"}
+    stored("run", [("t", "a", 1, None, error), ("t", "b", 1, None, error)])
+    said = mka("show", "run").splitlines()
+    assert [line.strip() for line in said if "KeyError" in line] == ["KeyError: 'x'"]
+    assert "  reason     the same as t [a]" in said
 
 
 def test_only_what_newly_fails_is_shown_against_another_run(mka):

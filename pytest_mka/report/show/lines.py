@@ -7,13 +7,14 @@ from pytest_mka.common import text
 from pytest_mka.records.results import Evidence, Results, Verdict
 from pytest_mka.report.about import About
 from pytest_mka.report.findings import caveats
-from pytest_mka.report.show.groups import NONE, Group
+from pytest_mka.report.show.groups import NONE, Group, is_unmet
 from pytest_mka.report.show.paths import Work
 from pytest_mka.report.tables import percent, table
 from pytest_mka.report.verdicts_text import gate_line, name_of, standing
 from pytest_mka.store.overrulings import Overruling
 
 _LABEL = 11
+_TITLES = {"ending": "how the attempt ended"}
 
 
 def run_lines(results: Results) -> Iterator[str]:
@@ -27,14 +28,29 @@ def run_lines(results: Results) -> Iterator[str]:
     yield from map(text.one_line, (*map(gate_line, results.gates), *caveats(results, scored)))
 
 
+def count_line(rows: Sequence[Verdict]) -> str:
+    """Its numbers add up, and it names the one that the table of groups divides."""
+    unmet = list(filter(is_unmet, rows))
+    skipped = sum(row.status == "skipped" for row in rows)
+    unjudged = sum(row.met is None for row in unmet)
+    parts = [
+        f"{len(unmet):,} unmet" + f" ({unjudged:,} with no verdict)" * bool(unjudged),
+        f"{len(rows) - len(unmet) - skipped:,} satisfied",
+        *[f"{skipped:,} skipped"] * bool(skipped),
+    ]
+    attempts = text.count(len({(row.task, row.repeat) for row in rows}), "attempt")
+    return f"{text.criteria(len(rows))} in {attempts}: {', '.join(parts)}."
+
+
 def group_lines(by: Mapping[str, Sequence[Group]], limit: int) -> list[str]:
-    rows = [["", "unmet", "tasks", "WSR lost"]]
+    rows = [["", "unmet criteria", "in tasks", "WSR lost"]]
     for title, groups in by.items():
-        if [group.name for group in groups] in ([], [NONE]):
+        # A lone group of the usual kind says nothing.
+        if [group.name for group in groups] in ([], [NONE], ["finished"] * (title == "ending")):
             continue
         shown = groups[:limit]
         more = f" ({len(shown)} of {len(groups):,})" if len(shown) < len(groups) else ""
-        rows.append([f"By {title}{more}", "", "", ""])
+        rows.append([f"By {_TITLES.get(title, title)}{more}", "", "", ""])
         rows += [
             [
                 f"· {text.one_line(group.name, 48)}",
@@ -75,7 +91,8 @@ def verdict_lines(row: Verdict, transcripts: Sequence[str], width: int | None) -
     yield text.one_line(f"{name_of(row)}: {standing(row)} ({terms})")
     yield from _fields("criterion", [row.text], width)
     yield from _fields("reference", [row.reference], width)
-    yield from _fields("reason", [row.reason], width)
+    # An error may quote a traceback, whose last line matters most.
+    yield from _fields("reason", [row.reason], None if row.status == "error" else width)
     own = row.without_overruling()
     yield from _fields("was", [f"{standing(own)}: {own.reason}"] * bool(row.overruled), width)
     yield from _fields("evidence", list(map(_cited, own.evidence)), width)

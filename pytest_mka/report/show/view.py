@@ -6,9 +6,11 @@ from typing import Any, Literal
 from pytest_mka.analysis.history import newly_failing
 from pytest_mka.common import text
 from pytest_mka.records.results import AttemptId, Results, Verdict
+from pytest_mka.report.figures import counted
 from pytest_mka.report.show import lines
 from pytest_mka.report.show.groups import cause, groups, in_order, is_unmet
 from pytest_mka.report.show.paths import Paths
+from pytest_mka.report.verdicts_text import name_of
 from pytest_mka.store.overrulings import Overruling
 from pytest_mka.store.results_file import FoundRun
 
@@ -31,7 +33,7 @@ class Shown:
         if against:
             new = set(newly_failing(results.verdicts, against.verdicts))
             scope = [row for row in scope if not is_unmet(row) or (row.task, row.criterion) in new]
-        self._total = sum(row.status != "skipped" for row in scope)
+        self._scope = scope
         self._by = {} if depth == "criterion" else groups(results, scope)
         self.unmet = in_order(results, filter(is_unmet, scope))
         self.others = [
@@ -58,10 +60,12 @@ class Shown:
         is_brief = self._depth == "run"
         if is_brief:
             yield list(lines.run_lines(self._results))
-        yield lines.group_lines(self._by, limit)
         if self._depth != "criterion":
-            yield [self._heading(limit)]
-        rows = [*self.unmet[:limit], *self.others[:limit]]
+            yield [self._counts()]
+        yield lines.group_lines(self._by, limit)
+        if len(self.unmet) > limit:
+            yield [counted("Unmet criteria", len(self.unmet), limit)]
+        rows = [*_each_error_once(self.unmet[:limit]), *self.others[:limit]]
         for row in rows:
             gradings = self._paths.gradings(row)
             yield list(lines.verdict_lines(row, gradings, _WIDTH if is_brief else None))
@@ -69,12 +73,21 @@ class Shown:
             yield list(lines.attempt_lines(self._paths.work(attempt), limit))
         yield list(lines.lapsed_lines(self._lapsed, limit))
 
-    def _heading(self, limit: int) -> str:
-        number = len(self.unmet)
-        start = f"Unmet: {number:,} of {text.count(self._total, 'verdict')}."
+    def _counts(self) -> str:
         if self._against:
-            start = f"Newly failing against {text.one_line(self._against.run)}: {number:,}."
-        return start + f" These are the first {limit}, and --all lists all." * (number > limit)
+            number = text.criteria(len(self.unmet))
+            return f"Newly failing against {text.one_line(self._against.run)}: {number}."
+        return lines.count_line(self._scope)
+
+
+def _each_error_once(rows: Sequence[Verdict]) -> Iterator[Verdict]:
+    """One failure is the reason of all of an attempt's criteria, and may fill a screen."""
+    first: dict[str, Verdict] = {}
+    for row in rows:
+        if row.status == "error" and row.reason and first.setdefault(row.reason, row) is not row:
+            yield row.model_copy(update={"reason": f"the same as {name_of(first[row.reason])}"})
+        else:
+            yield row
 
 
 def _attempts(rows: Sequence[Verdict]) -> list[AttemptId]:
