@@ -8,6 +8,7 @@ from hypothesis import settings
 from harness.project import Project
 from harness.scripts import grade
 from harness.server import KEY, Server
+from pytest_mka.evaluation.readiness import preflight
 from pytest_mka.sandbox.inventory import InventoryCache
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -73,6 +74,12 @@ def known_inventory(request, monkeypatch, inventories):
 
     if not request.node.get_closest_marker("inspects_machine"):
         monkeypatch.setattr(InventoryCache, "get", get)
+
+
+@pytest.fixture
+def quick_start(monkeypatch):
+    """For tests that render nothing, and need not wait for the trial of LibreOffice."""
+    monkeypatch.setattr(preflight, "check_rendering", lambda *_, **__: ())
 
 
 @pytest.fixture(scope="session")

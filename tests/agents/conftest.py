@@ -3,15 +3,8 @@ from proxies import provider, start  # noqa: F401
 
 from harness.open_server import OpenServer
 from harness.project import write
-from pytest_mka.evaluation.readiness import preflight
 from pytest_mka.store.attempt import AttemptFolder
 from sandbox.conftest import docker_settings, kind_name, podman_settings  # noqa: F401
-
-
-@pytest.fixture
-def quick_start(monkeypatch):
-    """A run could start LibreOffice for this, and these tests render nothing with it."""
-    monkeypatch.setattr(preflight, "check_rendering", lambda *_, **__: ())
 
 
 @pytest.fixture

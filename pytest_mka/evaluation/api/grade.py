@@ -29,8 +29,8 @@ from pytest_mka.store.in_use import using
 from pytest_mka.store.run import stored_attempts
 from pytest_mka.store.verdicts import VerdictFile
 from pytest_mka.tasks.finder import find_task_files
+from pytest_mka.tasks.heading import read_heading
 from pytest_mka.tasks.layout import task_file_in
-from pytest_mka.tasks.reader import read_task
 from pytest_mka.tasks.task import Task
 
 _Path = str | os.PathLike[str]
@@ -146,10 +146,9 @@ def _task_file(path: Path) -> Path:
 
 def _run_name(file: Path, folder: Path | None) -> str:
     """Work in DIR/<task id> belongs to the run that --mka-submissions=DIR makes."""
-    with suppress(FileError):
-        parts = tuple(read_task(file, needs_inputs=False).id.split("/"))
-        if folder and folder.parts[-len(parts) :] == parts:
-            return Submissions(folder.parents[len(parts) - 1]).run_name
+    parts = tuple(read_heading(file).id.split("/"))
+    if folder and folder.parts[-len(parts) :] == parts:
+        return Submissions(folder.parents[len(parts) - 1]).run_name
     return Submissions.name
 
 
