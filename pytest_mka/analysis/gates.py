@@ -122,7 +122,7 @@ def unjudged_gap(results: Results, metric: Metric) -> str | None:
     missing = sum(v.status != "judged" or (v.task, v.repeat) in unscored for v in covered)
     if not missing:
         return None
-    gap = f"{missing:,} of its {text.criteria(len(covered))} were not judged or not scored"
+    gap = f"a verdict or a score is missing for {missing:,} of its {text.criteria(len(covered))}"
     if any(v.reason == NEEDS_A_GRADER for v in covered):
         return f"{gap}. Name a grader, or select the criteria that have a check with -m mka_check"
     return gap

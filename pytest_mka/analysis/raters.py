@@ -120,7 +120,7 @@ def agreement(results: Results, labels: Iterable[Label] = ()) -> Agreement:
     if overrulings:
         notes.append(
             f"Included as labels: {text.count(len(overrulings), 'overruling')}. People overrule "
-            "where they disagree, so these lower the agreement that a random sample would show."
+            "where they disagree, which lowers the agreement that a random sample would show."
         )
     return _summed_up(results, items, left_out, notes)
 

@@ -19,7 +19,7 @@ def grader_versions(results: Results) -> Counter[str]:
 
 def version_notes(results: Results) -> Iterator[str]:
     versions, current = grader_versions(results), _stated(results, "grader")
-    regrade = "--mka-regrade judges them again."
+    regrade = "--mka-regrade judges the work again."
     if len(versions) > 1:
         listed = ", ".join(
             f"{text.count(number, 'verdict')} from {version:.8}"
@@ -34,7 +34,7 @@ def version_notes(results: Results) -> Iterator[str]:
     current = _stated(results, "agent")
     if older := sum(a.agent_version not in (None, current) for a in results.attempts):
         attempts = text.count(older, "attempt was", "attempts were")
-        yield f"{attempts} begun with an older agent prompt. --mka-fresh pays for new ones."
+        yield f"{attempts} begun with an older agent prompt. --mka-fresh pays to start over."
 
 
 def unversioned(setting: object) -> object:

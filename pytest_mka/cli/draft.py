@@ -60,7 +60,7 @@ def _run(args: argparse.Namespace) -> int:
     lines = [
         *(f"flagged: {name}: {text.one_line(why, 300)}" for name, why in made.flags.items()),
         f"Wrote {text.criteria(count)} to {made.task.file}, {len(made.flags):,} flagged. "
-        f"They are model-written, so review them. Paid now: {dollars(made.paid)}.",
+        f"The rubric is model-written, so review it. Paid now: {dollars(made.paid)}.",
     ]
     found = {"file": str(made.task.file), "criteria": count, "flagged": made.flags}
     output.show(args, found | {"cost_usd": made.paid}, lines)

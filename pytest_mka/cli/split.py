@@ -59,7 +59,8 @@ def _run(args: argparse.Namespace) -> int:
     lines = [
         f"Panel: {', '.join(runs)}",
         *(f"Note: {note}" for note in notes),
-        f"{counts['regression']:,} regression and {counts['climb']:,} climb criteria in "
+        f"{counts['regression']:,} regression and "
+        f"{text.count(counts['climb'], 'climb criterion', 'climb criteria')} in "
         f"{text.count(len(splits.tasks), 'task')}.",
         f"Use them with: pytest --mka-splits={shlex.quote(str(args.out))}",
     ]

@@ -180,7 +180,7 @@ class Evaluation:
         """Start nothing more, and store the replies that are being paid for."""
         if self.pool.in_flight and not self.pool.is_abandoned:
             attempts = text.count(self.pool.in_flight, "attempt")
-            say(f"waiting for {attempts} in flight to save their work; Ctrl-C stops at once")
+            say(f"waiting for {attempts} in flight to be saved; Ctrl-C stops at once")
         self.pool.stop(wait=True)
 
     def interrupt(self) -> None:
@@ -302,7 +302,7 @@ class Evaluation:
             yield (
                 f"stale splits: {text.criteria(len(stale))} changed since the split was derived, "
                 f"such as {text.one_line(stale[0], 80)}. "
-                "They have none until `mka split` is run again."
+                "A changed criterion has none until `mka split` is run again."
             )
 
     def _how_to_resume(self) -> list[str]:

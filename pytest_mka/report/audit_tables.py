@@ -59,7 +59,7 @@ def _tasks_needed(audit: Audit) -> Iterator[str]:
         for row in audit.tasks_needed
     ]
     yield f"Independent tasks that detect a gap {POWER:.0%} of the time:"
-    yield from table([["gap", "tasks", "in simulation", f"these {have:,} are"], *rows], left=4)
+    yield from table([["gap", "tasks", "in simulation", f"with {have:,}"], *rows], left=4)
 
 
 def _vision(audit: Audit) -> Iterator[str]:

@@ -22,7 +22,7 @@ def caveats(results: Results, scored: Score) -> Iterator[str]:
         retry = " Run pytest again to retry." if scored.can_retry else ""
         yield f"Incomplete: {attempts} no score.{retry}"
     if (coverage := scored.criteria) and coverage.judged < coverage.total:
-        yield f"Partial score: {coverage.judged:,} of {text.criteria(coverage.total)}."
+        yield f"Partial score: {coverage.judged:,} of {text.criteria(coverage.total)} judged."
     yield from unreadable_note(results)
     yield from scored.notes
     if results.shard and results.shard.of > 1:
@@ -42,7 +42,7 @@ def unreadable_note(results: Results) -> Iterator[str]:
     if number := sum(UNREADABLE in verdict.flags for verdict in results.verdicts):
         yield (
             f"Counted against work that our renderer could not read: {text.criteria(number)}. "
-            "With a grader, they are judged."
+            "With a grader, such work is judged."
         )
 
 

@@ -134,8 +134,9 @@ def _about(results: Results) -> list[str]:
 def _totals(results: Results, scored: Score) -> str:
     overall = scored.estimates["overall"]
     outcomes = Counter(verdict.satisfied for verdict in results.verdicts)
+    judged = text.count(outcomes[True] + outcomes[False], "judged criterion", "judged criteria")
     sentences = [
-        f"Satisfied {outcomes[True]:,} of {outcomes[True] + outcomes[False]:,} judged criteria.",
+        f"Satisfied {outcomes[True]:,} of {judged}.",
         f"Scored on {sample_size(overall.tasks, overall.units)}.",
     ]
     if any(estimate.interval for estimate in scored.estimates.values()):

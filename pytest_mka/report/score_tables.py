@@ -42,7 +42,8 @@ def _headline(score: Score, metrics: Sequence[Metric]) -> Iterator[str]:
         attempts = text.count(score.unscored_attempts, "attempt has", "attempts have")
         yield f"INCOMPLETE: {attempts} no score." + " Run pytest again to retry." * score.can_retry
     if score.criteria and score.criteria.judged < score.criteria.total:
-        yield f"Partial score: {score.criteria.judged:,} of {text.criteria(score.criteria.total)}."
+        judged = f"{score.criteria.judged:,} of {text.criteria(score.criteria.total)}"
+        yield f"Partial score: {judged} judged."
     yield from map(text.one_line, score.notes)
     if score.overruled:
         yield f"Overruled by a person: {text.count(score.overruled, 'verdict')}."
@@ -97,8 +98,8 @@ def _reliability(found: Reliability) -> Iterator[str]:
     yield f"Weight satisfied: {shares}."
     if heavy := found.weight_5:
         yield (
-            f"Of {text.criteria(heavy.criteria)} of weight 5, {percent(heavy.in_every_repeat)} "
-            f"were satisfied in every repeat, against {percent(heavy.in_one_repeat)} in one."
+            f"Of {text.criteria(heavy.criteria)} of weight 5: {percent(heavy.in_every_repeat)} "
+            f"satisfied in every repeat, against {percent(heavy.in_one_repeat)} in one."
         )
 
 

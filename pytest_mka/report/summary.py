@@ -101,7 +101,7 @@ def _caveats(results: Results, width: int) -> Iterator[str]:
             "unjudged": statuses["error"] + statuses["unfinished"],
         }
         judged = f"{coverage.judged:,} of {text.criteria(coverage.total)}"
-        yield f"Partial score: {judged} ({_nonzero(left_out)})."
+        yield f"Partial score: {judged} judged ({_nonzero(left_out)})."
     yield from unreadable_note(results)
     yield from map(text.one_line, version_notes(results))
     if overruled := count_overruled(results):

@@ -52,7 +52,7 @@ def test_a_gate_covers_only_the_selection(graded):
     graded.run()
     result = graded.run("-k", "test_criterion[b]", *gates("regression=100"))
     assert result.ret == OK
-    result.stdout.fnmatch_lines(["Partial score: 1 of 3 criteria (2 deselected)."])
+    result.stdout.fnmatch_lines(["Partial score: 1 of 3 criteria judged (2 deselected)."])
     assert list(graded.verdicts) == ["b"]
     assert len(graded.run_results()["verdicts"]) == 3
 
@@ -62,7 +62,8 @@ def test_a_gate_covers_only_the_selection(graded):
     [
         (["-m", "climb"], FAILED, "no criteria of that split were selected"),
         (["-k", "nothing"], pytest.ExitCode.NO_TESTS_COLLECTED, "no criteria of that split"),
-        (["--mka-grader=none"], FAILED, "2 of its 2 criteria were not judged"),
+        (["--mka-grader=none"], FAILED, "a score is missing for 2 of its 2 criteria"),
+        (["--mka-grader=none", "-k", "test_criterion[b]"], FAILED, "for 1 of its 1 criterion. "),
         (["--mka-grader=none"], FAILED, "that have a check with -m mka_check"),
     ],
 )

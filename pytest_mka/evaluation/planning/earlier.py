@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from pytest_mka.common import text
 from pytest_mka.common.errors import FileError
 from pytest_mka.evaluation.planning.changes import attempt_changes, identity_changes
 from pytest_mka.evaluation.run import Run
@@ -148,4 +149,4 @@ def _is_another_model(changes: list[str]) -> bool:
 
 def _listed(changes: list[str]) -> str:
     more = len(changes) - _CHANGES_SHOWN
-    return "; ".join(changes[:_CHANGES_SHOWN] + [f"{more:,} more changes"] * (more > 0))
+    return "; ".join(changes[:_CHANGES_SHOWN] + [text.count(more, "more change")] * (more > 0))
