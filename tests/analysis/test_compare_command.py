@@ -181,7 +181,7 @@ def test_a_suite_too_small_for_the_gate_says_so(now):
 @pytest.mark.parametrize(
     ("now", "why"),
     [
-        (run("now", verdict("t0", "c0", True), verdict("t1", "c0", None)), "not judged"),
+        (run("now", verdict("t0", "c0", True), verdict("t1", "c0", None)), "is missing for 1"),
         (run("now", verdict("other", "c0", True)), "share no scored task"),
         (run("now"), "no criteria were selected"),
     ],
