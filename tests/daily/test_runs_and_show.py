@@ -85,7 +85,7 @@ def test_groups_say_what_each_costs_the_score(mka):
     assert by_tag == [("chart", 1, 2), ("(none)", 5, 7)]
     assert [row["task"] for row in shown["unmet"]] == ["five", "three", "one", "two", "one", "five"]
     said = mka("show", "run")
-    assert "9 criteria in 5 attempts: 6 unmet (2 with no verdict), 3 satisfied." in said
+    assert "9 criteria in 5 attempts: 4 unmet, 3 satisfied, 2 with no verdict." in said
     assert "By how the attempt ended" in said
 
 

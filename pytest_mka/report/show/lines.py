@@ -29,13 +29,14 @@ def run_lines(results: Results) -> Iterator[str]:
 
 
 def count_line(rows: Sequence[Verdict]) -> str:
-    """Its numbers add up, and it names the one that the table of groups divides."""
+    """Its numbers add up."""
     unmet = list(filter(is_unmet, rows))
     skipped = sum(row.status == "skipped" for row in rows)
     unjudged = sum(row.met is None for row in unmet)
     parts = [
-        f"{len(unmet):,} unmet" + f" ({unjudged:,} with no verdict)" * bool(unjudged),
+        f"{len(unmet) - unjudged:,} unmet",
         f"{len(rows) - len(unmet) - skipped:,} satisfied",
+        *[f"{unjudged:,} with no verdict"] * bool(unjudged),
         *[f"{skipped:,} skipped"] * bool(skipped),
     ]
     attempts = text.count(len({(row.task, row.repeat) for row in rows}), "attempt")
