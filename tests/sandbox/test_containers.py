@@ -109,16 +109,23 @@ def test_the_image_lacks_nothing(engine):
 
 def test_one_container_serves_a_room_and_goes_with_it(opened, new_containers):
     with opened as sandbox:
-        first = new_containers()
         assert sandbox.run(["sleep", "60"], timeout=0.2).status is None
+        first = new_containers()
         assert sandbox.run(["bash", "-c", "kill -KILL $$"], timeout=60).status == 137
         assert sandbox.run(["true"], timeout=60).status == 0
         assert len(first) == 1 and new_containers() == first
     assert not new_containers()
 
 
+def test_a_room_that_closes_while_its_container_starts_leaves_none(opened, new_containers):
+    with opened:
+        pass
+    assert not new_containers()
+
+
 def test_a_container_that_is_removed_is_our_fault_not_the_commands(opened, new_containers, engine):
     with opened as sandbox:
+        assert sandbox.run(["true"], timeout=60).status == 0
         engine.ask("kill", *new_containers())
         with pytest.raises(SandboxError, match=f"{engine.name} failed"):
             sandbox.run(["true"], timeout=60)
