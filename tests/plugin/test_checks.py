@@ -99,7 +99,7 @@ def test_without_a_grader_only_checks_decide_and_the_score_is_partial(project):
     result = project.run("-rs", grader="none")
     result.assert_outcomes(passed=1, skipped=2)
     result.stdout.fnmatch_lines(
-        ["*no check, and --mka-grader=none", "*1 of 3 criteria (2 skipped)."]
+        ["*no check, and --mka-grader=none", "*1 of 3 criteria judged (2 skipped)."]
     )
     assert project.results["wsr"] == {"overall": 1, "climb": 1, "regression": None}
 
