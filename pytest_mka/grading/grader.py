@@ -1,6 +1,6 @@
 """The model grader: a conversation for each batch of criteria, each in a fresh sandbox."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -55,12 +55,16 @@ class ModelGrader:
         """Get a vote into the file for each key. Returns why not, for those left without."""
         gave_up: dict[str, str] = {}
         name = grading_folder_name(self.identity)
-        for folder in GradingFolder.all_of(case.attempt.folder, name):
+        folders = GradingFolder.all_of(case.attempt.folder, name)
+        for number, folder in enumerate(folders, 1):
             left = set(folder.keys.values()) - case.verdict_file.votes.keys()
             asked = {key: criterion.id for key, criterion in wanted.items() if key not in gave_up}
             is_wanted = all(folder.keys.get(asked.get(key, "")) == key for key in left)
             if folder.is_open and left and is_wanted:
-                gave_up |= self._converse(case, folder)
+                settled = _settled_by(folders[number:], folder, case)
+                # With no reply, a new conversation loses nothing and asks about fewer criteria.
+                if not settled or folder.transcript().replies:
+                    gave_up |= self._converse(case, folder, settled)
         left_over = {
             criterion: key
             for key, criterion in wanted.items()
@@ -72,11 +76,14 @@ class ModelGrader:
             gave_up |= self._converse(case, folder)
         return gave_up
 
-    def _converse(self, case: Case, folder: GradingFolder) -> dict[str, str]:
+    def _converse(
+        self, case: Case, folder: GradingFolder, settled: Collection[str] = ()
+    ) -> dict[str, str]:
         transcript = folder.transcript()
         try:
             with judges_sandbox(self.sandboxes, case.attempt, shown_inputs(case.task)) as sandbox:
-                job = _Job(case, folder.keys, sandbox, transcript, self.client.spec.context)
+                context = self.client.spec.context
+                job = _Job(case, folder.keys, settled, sandbox, transcript, context)
                 ending = Conversation(self.client, transcript, job, _LIMITS).run()
         except (Outage, RunStopped):
             raise
@@ -92,11 +99,18 @@ class ModelGrader:
         return {folder.keys[name]: why for name in job.recorder.missing}
 
 
+def _settled_by(later: Sequence[GradingFolder], folder: GradingFolder, case: Case) -> set[str]:
+    """The criteria of a broken-off conversation that a run of only some tests has since judged."""
+    judged = {key for each in later for key in each.keys.values()} & case.verdict_file.votes.keys()
+    return {name for name, key in folder.keys.items() if key in judged}
+
+
 class _Job:
     def __init__(
         self,
         case: Case,
         keys: Mapping[str, str],
+        settled: Collection[str],
         sandbox: Sandbox,
         transcript: Transcript,
         context: int,
@@ -106,7 +120,7 @@ class _Job:
         self._sandbox = sandbox
         self._transcript = transcript
         self._context = context
-        self.recorder = Recorder(keys, case.signed, case.verdict_file, sandbox, transcript)
+        self.recorder = Recorder(keys, settled, case.signed, case.verdict_file, sandbox, transcript)
         given = {sandbox.room.workspace / name for name in ("submission", "input")}
         self.tools: list[Tool[Any]] = [
             self._watched(shell(sandbox, lambda: _LIMITS.seconds - transcript.seconds)),

@@ -21,17 +21,20 @@ _LAST_CHANCE = (
 
 
 class Recorder:
-    """`keys` has the vote's key for each criterion's id. `sign` adds who gave a vote."""
+    """`keys` has the vote's key for each criterion's id. The `settled` ones got their verdicts
+    elsewhere, and keep them. `sign` adds who gave a vote."""
 
     def __init__(
         self,
         keys: Mapping[str, str],
+        settled: Collection[str],
         sign: Callable[[Vote], Vote],
         verdict_file: VerdictFile,
         sandbox: Sandbox,
         transcript: Transcript,
     ) -> None:
         self._keys = keys
+        self._settled = settled
         self._sign = sign
         self._verdicts = verdict_file
         self._sandbox = sandbox
@@ -82,6 +85,7 @@ class Recorder:
     def _record(self, arguments: Arguments) -> ToolResult:
         missing_before = len(self.missing)
         votes, problems = arguments.votes(self._keys)
+        votes = [vote for vote in votes if vote.criterion not in self._settled]
         evidence = check_quotes(self._sandbox, [vote.evidence for vote in votes])
         votes = [self._sign(_checked(*pair)) for pair in zip(votes, evidence, strict=True)]
         held = [vote for vote in votes if vote.flags and vote.criterion not in self._was_questioned]
@@ -128,7 +132,7 @@ class Recorder:
         return [
             vote.model_copy(update={"criterion": name})
             for name, vote in votes.items()
-            if vote and name not in now_recorded
+            if vote and name not in now_recorded and name not in self._settled
         ]
 
     def _was_asked_again(self, before: Reply | None = None) -> bool:

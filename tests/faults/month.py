@@ -253,7 +253,7 @@ class Month:
         agent, grader = self.project.agent.requests, self.project.grader.requests
         assert sum(not seen.turn for seen in agent) <= announced("(?:new attempt|to resume)")
         assert sum(seen.turn for seen in agent) <= announced("(?:new attempt|to resume)")
-        assert sum(len(seen.ids) for seen in grader) <= announced("criteri")
+        assert sum(len(seen.ids) for seen in grader) <= announced("criteri"), said
         if options.get("regrade"):
             assert agent == []
             return

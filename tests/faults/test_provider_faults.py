@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from harness.project import MODELS, drawing
-from harness.scripts import Refuse, Say, call, finish, first, grade, shell, steps
+from harness.scripts import Refuse, Say, call, finish, first, grade, record, shell, steps
 from harness.server import KEY
 from pytest_mka.models import patience
 from pytest_mka.records.spend import Tokens
@@ -83,6 +83,21 @@ def test_a_graders_outage_keeps_its_verdicts_and_its_conversation(project):
     project.grader.script = grade()
     project.run().assert_outcomes(passed=3)
     assert [seen.turn for seen in project.grader.requests] == [1]
+
+
+@pytest.mark.parametrize(("paid", "asked"), [(0, ["a", "c"]), (1, ["a", "b", "c"])])
+def test_a_broken_off_conversation_leaves_alone_what_was_judged_meanwhile(project, paid, asked):
+    project.task()
+    project.grader.script = steps(*[shell("ls")] * paid, Refuse(500))
+    project.run("--mka-retry-for=0.1s").assert_outcomes(errors=3)
+    project.grader.script = grade()
+    project.run("-k", "test_criterion[b]").assert_outcomes(passed=1)
+
+    project.grader.script = lambda seen: record(dict.fromkeys(seen.ids, False))
+    project.run()
+
+    assert [(seen.turn, seen.ids) for seen in project.grader.requests] == [(paid, asked)]
+    assert [verdict["met"] for verdict in project.results["verdicts"]] == [False, True, False]
 
 
 @pytest.mark.parametrize(
