@@ -59,11 +59,9 @@ def tenfold(folder: Path) -> Iterator[Row]:
     for times in (1, 10):
         _write_ours(folder / str(times), times)
         _fill_store(folder / str(times))
-    # The large one takes minutes, which evens out a slow spell, so it runs once.
-    runs = [_rerun(folder / name).seconds for name in ("1", "1", "10", "1")]
-    large = runs.pop(2)
+    large, once = _medians(lambda: _rerun(folder / "10"), lambda: _rerun(folder / "1"), rounds=3)
     work = "rerun ten times that suite"
-    yield ratio_row(work, large, median(runs), "s", 12, "the suite once")
+    yield ratio_row(work, large.seconds, once.seconds, "s", 12, "the suite once")
 
 
 def startup(folder: Path) -> Iterator[Row]:
