@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 
 _CANONICAL = json.JSONEncoder(sort_keys=True)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,6 +21,11 @@ def one_line(text: str, width: int | None = None) -> str:
 
 def count(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def counts(numbers: Mapping[str, int]) -> str:
+    """As in "2 skipped, 1 errored". It leaves out the zeros."""
+    return ", ".join(f"{number:,} {name}" for name, number in numbers.items() if number)
 
 
 def criteria(number: int) -> str:

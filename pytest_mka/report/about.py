@@ -8,7 +8,6 @@ from pytest_mka.analysis.pairing import setting
 from pytest_mka.records.results import Results
 
 NOT_RECORDED = "not recorded"
-_WITHOUT_A_MODEL = ("reference", "flawed")
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,9 @@ class About:
     def of(cls, results: Results) -> Self:
         agent = _first(results, "agent.name", "agent") or NOT_RECORDED
         model = _model(results, "agent") or _first(results, "agent.model_as_typed", "model")
-        is_confined = agent == "sandboxed" and setting(results, "agent.isolated") is True
         return cls(
             agent,
-            model or ("none" if is_confined or agent in _WITHOUT_A_MODEL else NOT_RECORDED),
+            model or ("none" if _has_no_model(results, agent) else NOT_RECORDED),
             _grader(results),
             _moment(results.date),
             results.commit[:12] if results.commit else NOT_RECORDED,
@@ -50,6 +48,12 @@ def _model(results: Results, whose: str) -> str | None:
     name = _first(results, f"{whose}.model.id", f"{whose}.model")
     effort = _first(results, f"{whose}.model.effort")
     return f"{name}, {effort} effort" if name and effort else name
+
+
+def _has_no_model(results: Results, agent: str) -> bool:
+    """For results that name none. An isolated program can reach only the one that it is given."""
+    is_isolated = agent == "sandboxed" and setting(results, "agent.isolated") is True
+    return is_isolated or agent in ("reference", "flawed")
 
 
 def _grader(results: Results) -> str:

@@ -14,7 +14,8 @@ from pytest_mka.records.results import Results, Verdict
 from pytest_mka.records.spend import Spend
 from pytest_mka.report import figures
 from pytest_mka.report.about import About
-from pytest_mka.report.findings import caveats, heaviest_misses
+from pytest_mka.report.caveats import caveats
+from pytest_mka.report.misses import heaviest_misses
 from pytest_mka.report.tables import UNKNOWN, dollars, percent
 
 _DOMAINS = 12

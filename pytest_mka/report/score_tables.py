@@ -8,7 +8,7 @@ from pytest_mka.analysis.repeats import Reliability
 from pytest_mka.analysis.scores import Group, Score
 from pytest_mka.analysis.wsr import Metric
 from pytest_mka.common import text
-from pytest_mka.report import figures
+from pytest_mka.report import caveats, figures
 from pytest_mka.report.tables import UNKNOWN, percent, table
 
 
@@ -38,15 +38,10 @@ def _headline(score: Score, metrics: Sequence[Metric]) -> Iterator[str]:
     for why in dict.fromkeys(score.estimates[metric].why_no_interval for metric in metrics):
         if why:
             yield f"No interval: {why}."
-    if score.unscored_attempts:
-        attempts = text.count(score.unscored_attempts, "attempt has", "attempts have")
-        yield f"INCOMPLETE: {attempts} no score." + " Run pytest again to retry." * score.can_retry
-    if score.criteria and score.criteria.judged < score.criteria.total:
-        judged = f"{score.criteria.judged:,} of {text.criteria(score.criteria.total)}"
-        yield f"Partial score: {judged} judged."
+    yield from (f"INCOMPLETE: {note}" for note in caveats.unscored_note(score))
+    yield from caveats.partial_note(score.criteria)
     yield from map(text.one_line, score.notes)
-    if score.overruled:
-        yield f"Overruled by a person: {text.count(score.overruled, 'verdict')}."
+    yield from caveats.overruled_note(score.overruled)
     if len(metrics) == 1:
         yield "No scored criterion has a split. Derive one with `mka split`."
 

@@ -19,8 +19,8 @@ from pytest_mka.analysis.wsr import Metric, task_wsrs_by_metric, unscored_attemp
 from pytest_mka.common import text
 from pytest_mka.records.results import Results, Verdict
 from pytest_mka.records.spend import Spend, Tokens
+from pytest_mka.report import caveats
 from pytest_mka.report.figures import paragraphs
-from pytest_mka.report.findings import unreadable_note
 from pytest_mka.report.tables import UNKNOWN, dollars, percent, table, tokens
 
 _DOMAINS = 10
@@ -87,41 +87,32 @@ def _bounds(estimate: Estimate, decimals: int) -> str | None:
 def _caveats(results: Results, width: int) -> Iterator[str]:
     statuses = Counter(verdict.status for verdict in results.verdicts)
     if unscored := unscored_attempts(results.verdicts):
-        why = _nonzero({"errored": statuses["error"], "unfinished": statuses["unfinished"]})
+        why = text.counts({"errored": statuses["error"], "unfinished": statuses["unfinished"]})
         attempts = text.count(len(unscored), "attempt has", "attempts have")
         retry = " Run again to retry." * can_retry(results)
         yield f"INCOMPLETE: {attempts} no score (criteria: {why}).{retry}"
         yield from undecided_notes(results)
     if gap := uncollected_gap(results):
         yield f"INCOMPLETE: {gap}"
-    if (coverage := results.criteria) and coverage.judged < coverage.total:
+    if coverage := results.criteria:
         left_out = {
             "deselected": coverage.total - len(results.verdicts),
             "skipped": statuses["skipped"],
             "unjudged": statuses["error"] + statuses["unfinished"],
         }
-        judged = f"{coverage.judged:,} of {text.criteria(coverage.total)}"
-        yield f"Partial score: {judged} judged ({_nonzero(left_out)})."
-    yield from unreadable_note(results)
+        yield from caveats.partial_note(coverage, text.counts(left_out))
+    yield from caveats.unreadable_note(results)
     yield from map(text.one_line, version_notes(results))
-    if overruled := count_overruled(results):
-        yield f"Overruled by a person: {text.count(overruled, 'verdict')}."
+    yield from caveats.overruled_note(count_overruled(results))
     if not any(verdict.split for verdict in results.verdicts):
         yield "No criterion has a split. Label them in the rubric, or derive one with `mka split`."
-    endings = Counter(attempt.ending for attempt in results.attempts if attempt.ending)
-    del endings["finished"]
-    if endings:
-        yield f"Graded as the agent left them: {_nonzero(endings)}."
+    yield from caveats.endings_note(results)
     flags = [f"{attempt.task}: {flag}" for attempt in results.attempts for flag in attempt.flags]
     flags += [f"{v.task} [{v.criterion}]: {flag}" for v in results.verdicts for flag in v.flags]
     for flag in flags[:_FLAGS]:
         yield text.one_line(f"Flagged: {flag}", width)
     if len(flags) > _FLAGS:
         yield f"{text.count(len(flags) - _FLAGS, 'more flag')} in the results."
-
-
-def _nonzero(counts: dict[str, int]) -> str:
-    return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
 
 
 def _domains(results: Results, scores: _Scores) -> list[str]:

@@ -19,8 +19,8 @@ from report_samples import (
 from pytest_mka.analysis.tally import tally
 from pytest_mka.models.messages import Prompt, Reply, ToolCall, ToolResult
 from pytest_mka.records.results import AttemptSummary, GateOutcome
-from pytest_mka.report.findings import heaviest_misses
 from pytest_mka.report.html import numbers
+from pytest_mka.report.misses import heaviest_misses
 from pytest_mka.store.attempt import AttemptFolder
 from pytest_mka.store.transcript import Start
 

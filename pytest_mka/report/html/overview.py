@@ -9,7 +9,7 @@ from typing import Any
 from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.records.results import TaskSummary
 from pytest_mka.report import figures
-from pytest_mka.report.findings import caveats
+from pytest_mka.report.caveats import caveats
 from pytest_mka.report.html.runs import Run, count_outcomes
 from pytest_mka.report.html.unjudged import troubles
 from pytest_mka.report.tables import UNKNOWN

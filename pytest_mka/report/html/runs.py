@@ -16,8 +16,8 @@ from pytest_mka.common.errors import MkaError
 from pytest_mka.records.results import AttemptId, Coverage, TaskSummary, Verdict
 from pytest_mka.records.spend import Spend
 from pytest_mka.report.about import About
-from pytest_mka.report.findings import Miss, grouped_misses
 from pytest_mka.report.html import twins
+from pytest_mka.report.misses import Miss, grouped_misses
 from pytest_mka.store.results_file import FoundRun
 from pytest_mka.store.run import RunFolder
 

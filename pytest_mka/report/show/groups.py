@@ -9,7 +9,7 @@ from pytest_mka.analysis.wsr import attempt_wsr, scored_attempts
 from pytest_mka.records.labels import ItemId
 from pytest_mka.records.results import UNREADABLE, Results, Verdict
 from pytest_mka.records.spend import Record
-from pytest_mka.report.findings import heaviest_misses
+from pytest_mka.report.misses import heaviest_misses
 
 NONE = "(none)"
 

@@ -1,13 +1,14 @@
 """Verdicts, their groups and their work, in the lines that `mka show` prints."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_mka.analysis.scores import score
 from pytest_mka.common import text
 from pytest_mka.records.results import Evidence, Results, Verdict
 from pytest_mka.report.about import About
-from pytest_mka.report.findings import caveats
-from pytest_mka.report.show.groups import NONE, Group, is_unmet
+from pytest_mka.report.caveats import caveats
+from pytest_mka.report.show.groups import NONE, Group
 from pytest_mka.report.show.paths import Work
 from pytest_mka.report.tables import percent, table
 from pytest_mka.report.verdicts_text import gate_line, name_of, standing
@@ -15,6 +16,7 @@ from pytest_mka.store.overrulings import Overruling
 
 _LABEL = 11
 _TITLES = {"ending": "how the attempt ended"}
+_USUAL = {"ending": "finished"}
 
 
 def run_lines(results: Results) -> Iterator[str]:
@@ -30,15 +32,10 @@ def run_lines(results: Results) -> Iterator[str]:
 
 def count_line(rows: Sequence[Verdict]) -> str:
     """Its numbers add up."""
-    unmet = list(filter(is_unmet, rows))
+    satisfied = Counter(row.satisfied for row in rows)
     skipped = sum(row.status == "skipped" for row in rows)
-    unjudged = sum(row.met is None for row in unmet)
-    parts = [
-        f"{len(unmet) - unjudged:,} unmet",
-        f"{len(rows) - len(unmet) - skipped:,} satisfied",
-        *[f"{unjudged:,} with no verdict"] * bool(unjudged),
-        *[f"{skipped:,} skipped"] * bool(skipped),
-    ]
+    others = text.counts({"with no verdict": satisfied[None] - skipped, "skipped": skipped})
+    parts = filter(None, [f"{satisfied[False]:,} unmet", f"{satisfied[True]:,} satisfied", others])
     attempts = text.count(len({(row.task, row.repeat) for row in rows}), "attempt")
     return f"{text.criteria(len(rows))} in {attempts}: {', '.join(parts)}."
 
@@ -47,7 +44,7 @@ def group_lines(by: Mapping[str, Sequence[Group]], limit: int) -> list[str]:
     rows = [["", "unmet criteria", "in tasks", "WSR lost"]]
     for title, groups in by.items():
         # A lone group of the usual kind says nothing.
-        if [group.name for group in groups] in ([], [NONE], ["finished"] * (title == "ending")):
+        if len(groups) < 2 and all(group.name in (NONE, _USUAL.get(title)) for group in groups):
             continue
         shown = groups[:limit]
         more = f" ({len(shown)} of {len(groups):,})" if len(shown) < len(groups) else ""
