@@ -19,6 +19,14 @@ def one_line(text: str, width: int | None = None) -> str:
     return line if width is None or len(line) <= width else line[: width - 1] + "…"
 
 
+def without_middle(text: str, characters: int, advice: str = "") -> str:
+    keep = characters // 2
+    if (left_out := len(text) - 2 * keep) <= 0:
+        return text
+    note = f"{left_out:,} characters were cut here. {advice}".strip()
+    return f"{text[:keep]}\n[{note}]\n{text[-keep:]}"
+
+
 def count(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 

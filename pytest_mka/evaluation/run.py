@@ -16,7 +16,7 @@ from pytest_mka.common.cancellation import Cancelled
 from pytest_mka.common.errors import FileError, MkaError, RunStopped
 from pytest_mka.common.folders import authors_files, refuse_placeholders, remove_folder
 from pytest_mka.common.redaction import redact
-from pytest_mka.common.text import digest, one_line, printable, slug
+from pytest_mka.common.text import digest, one_line, printable, slug, without_middle
 from pytest_mka.documents.errors import DocumentError
 from pytest_mka.evaluation.options.config import Config
 from pytest_mka.evaluation.planning.renames import Orphans
@@ -240,4 +240,6 @@ class Run:
             why = str(error) if is_known else f"an unexpected fault\n{traceback.format_exc()}"
             for client in self.clients.values():
                 why = client.spec.redact(why)
-            raise _Failure(unjudged("error", f"{what}: {printable(redact(why))}")) from None
+            # Each criterion stores it, and each report shows it.
+            why = without_middle(printable(redact(why)), limits.ERROR_CHARACTERS)
+            raise _Failure(unjudged("error", f"{what}: {why}")) from None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_mka.common import limits
+from pytest_mka.common.text import without_middle
 from pytest_mka.models.gemini_routes import as_spoken
 from pytest_mka.models.messages import Message, Reply, ToolResult
 from pytest_mka.models.spec import ModelSpec
@@ -14,13 +15,8 @@ _NOT_SHOWN = "[This result did not fit in your context. Repeat the call after th
 
 
 def clipped(text: str, characters: int = limits.TOOL_OUTPUT_CHARACTERS) -> str:
-    keep = min(limits.TOOL_OUTPUT_CHARACTERS, characters) // 2
-    if (left_out := len(text) - 2 * keep) <= 0:
-        return text
-    return (
-        f"{text[:keep]}\n[{left_out:,} characters were cut here. "
-        f"Write long output to a file, and read it in parts.]\n{text[-keep:]}"
-    )
+    advice = "Write long output to a file, and read it in parts."
+    return without_middle(text, min(limits.TOOL_OUTPUT_CHARACTERS, characters), advice)
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,23 @@ def test_an_agent_that_crashes_is_an_error_and_its_files_are_kept(project):
     assert (project.attempt["turns"], project.attempt["cost_usd"]) == (4, 1.5)
 
 
+def test_a_huge_error_keeps_its_start_and_its_end(project):
+    project.task()
+    project.pytester.makeconftest(
+        """
+        def pytest_mka_agent(name):
+            def work(job):
+                raise RuntimeError("The server sent: " + "<p>" * 300_000 + " Try later.")
+            return work
+        """
+    )
+    project.run("--mka-agent=mine").assert_outcomes(errors=3)
+    (reason,) = {verdict["reason"] for verdict in project.results["verdicts"]}
+    assert re.search(r"RuntimeError: The server sent.*\n\[[\d,]+ characters were cut here", reason)
+    assert reason.rstrip().endswith("Try later.")
+    assert len(reason) < 6_200
+
+
 def test_a_command_gets_the_brief_the_inputs_and_the_keys(project):
     script = (
         'cat brief.md input/a.txt - > output/seen; ls .. | grep -c ^suite$; echo "$OPENAI_API_KEY"'
