@@ -14,7 +14,7 @@ from pytest_mka.analysis.power import TasksNeeded, tasks_needed
 from pytest_mka.analysis.saturation import is_reference, is_saturated
 from pytest_mka.analysis.significance import ALPHA
 from pytest_mka.analysis.vision import is_blind_twin
-from pytest_mka.analysis.wsr import METRICS, Metric, mean_wsr
+from pytest_mka.analysis.wsr import METRICS, Metric, exceeds, mean_wsr, reaches
 from pytest_mka.common import text
 from pytest_mka.records.results import Results
 from pytest_mka.records.spend import Record
@@ -127,8 +127,8 @@ def _inversions(panel: Panel) -> tuple[list[Inverted], int] | tuple[None, None]:
     inverted, separating = [], 0
     for key in panel.criteria:
         strong, weak = panel.satisfaction(key, stronger), panel.satisfaction(key, weaker)
-        separating += strong - weak > _CLEARLY_MORE
-        if weak - strong > _CLEARLY_MORE:
+        separating += exceeds(strong - weak, _CLEARLY_MORE)
+        if exceeds(weak - strong, _CLEARLY_MORE):
             inverted.append(Inverted(**panel.about(key), stronger=strong, weaker=weak))
     return sorted(inverted, key=lambda i: (i.stronger - i.weaker, -abs(i.weight))), separating
 
@@ -142,7 +142,7 @@ def _vision(sides: Iterable[Side], metric: Metric) -> Iterator[VisionEffect]:
 
 
 def _matters(change: Difference) -> bool | None:
-    if change.difference > -_NEGLIGIBLE:
+    if not reaches(-change.difference, _NEGLIGIBLE):
         return False
     return True if change.p_value <= ALPHA else None
 

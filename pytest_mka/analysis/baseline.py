@@ -14,7 +14,7 @@ from pytest_mka.analysis.significance import (
     smallest_detectable_drop,
 )
 from pytest_mka.analysis.tally import sample_notes
-from pytest_mka.analysis.wsr import ROUNDING, task_wsrs
+from pytest_mka.analysis.wsr import exceeds, reaches, task_wsrs
 from pytest_mka.common import text
 from pytest_mka.records.results import Results
 
@@ -51,7 +51,7 @@ def check_baseline(current: Results, baseline: Results) -> GateResult:
 def _lack_of_evidence(pairing: Pairing, scores: PairedScores) -> str | None:
     """A drop that is not significant may only be one that this test cannot see."""
     anew = "Make a new baseline with today's tasks, or gate with --mka-fail-under."
-    if (share := _compared_share(pairing)) < _LEAST_SHARE:
+    if not reaches(share := _compared_share(pairing), _LEAST_SHARE):
         return (
             f"only {share:.0%} of this run's weight is in the baseline as it now reads, and "
             f"{_LEAST_SHARE:.0%} is needed. {anew}"
@@ -61,14 +61,14 @@ def _lack_of_evidence(pairing: Pairing, scores: PairedScores) -> str | None:
     now, then = fmean(scores.a.values()), fmean(scores.b.values())
     fell = f"it fell from {then:.1%} to {now:.1%}"
     more = "The gate needs more tasks or repeats to tell that from chance."
-    collapsed = sum(change <= -_COLLAPSE for change in changes)
-    net = collapsed - sum(change >= _COLLAPSE for change in changes)
-    moved = sum(abs(fsum(unit)) > ROUNDING for unit in units)
-    if drop > ROUNDING and (len(units) < FEWEST_ONE_SIDED or drop >= _LARGE_DROP - ROUNDING):
+    collapsed = sum(reaches(-change, _COLLAPSE) for change in changes)
+    net = collapsed - sum(reaches(change, _COLLAPSE) for change in changes)
+    moved = sum(exceeds(abs(fsum(unit)), 0) for unit in units)
+    if exceeds(drop, 0) and (len(units) < FEWEST_ONE_SIDED or reaches(drop, _LARGE_DROP)):
         return f"{fell}. {more}"
-    if drop > ROUNDING and (net >= _COLLAPSES or (collapsed and moved < FEWEST_ONE_SIDED)):
+    if exceeds(drop, 0) and (net >= _COLLAPSES or (collapsed and moved < FEWEST_ONE_SIDED)):
         return f"{fell}, and {text.count(collapsed, 'task')} lost 50 points or more. {more}"
-    if (hidden := _drop_with_edited(pairing)) >= _LARGE_DROP:
+    if reaches(hidden := _drop_with_edited(pairing), _LARGE_DROP):
         edited = "with the edited criteria, which it cannot compare,"
         return f"{edited} it fell by {hidden * 100:.1f} points. {anew}"
     return None

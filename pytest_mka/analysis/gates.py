@@ -7,10 +7,10 @@ from typing import Self
 from pytest_mka.analysis.all_pass import all_pass
 from pytest_mka.analysis.tally import uncollected_gap
 from pytest_mka.analysis.wsr import (
-    ROUNDING,
     Metric,
     in_metric,
     mean_wsr,
+    reaches,
     regression_pass_rate,
     unscored_attempts,
 )
@@ -74,7 +74,7 @@ class Gate:
         over = _coverage(results, scope, is_rate=self.metric in _NAMES)
         over += f", on {results.sample}" if results.sample else ""
         # Rounding error must not fail a score that is exactly on the line.
-        if score * 100 >= self.percent - ROUNDING:
+        if reaches(score * 100, self.percent):
             return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%{over}")
         below = f"{self._below(score * 100)}% is below {self.percent:g}%"
         return GateResult(False, f"{name} {below}{over}")

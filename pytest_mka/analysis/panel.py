@@ -13,7 +13,7 @@ from pytest_mka.analysis.intervals import families, in_units
 from pytest_mka.analysis.jackknife import FEWEST_UNITS
 from pytest_mka.analysis.pairing import asks_the_same, on_terms
 from pytest_mka.analysis.repeats import repeat_wsrs
-from pytest_mka.analysis.wsr import ROUNDING, Metric, in_metric, scored_attempts, task_wsrs
+from pytest_mka.analysis.wsr import Metric, exceeds, in_metric, scored_attempts, task_wsrs
 from pytest_mka.records.results import Results, Verdict
 
 
@@ -61,8 +61,8 @@ class Panel:
             return [], []
         last_strong, first_weak = wsrs[self.ranking[half - 1]], wsrs[self.ranking[-half]]
         return (
-            [name for name in self.ranking[:half] if wsrs[name] > first_weak + ROUNDING],
-            [name for name in self.ranking[-half:] if wsrs[name] < last_strong - ROUNDING],
+            [name for name in self.ranking[:half] if exceeds(wsrs[name], first_weak)],
+            [name for name in self.ranking[-half:] if exceeds(last_strong, wsrs[name])],
         )
 
     def scatter(self) -> list[float]:
@@ -73,7 +73,7 @@ class Panel:
             units = in_units({task: a[task] - b[task] for task in a if task in b}, self.family_of)
             if len(units) >= FEWEST_UNITS:
                 mean = fmean(differences := [fmean(unit) for unit in units])
-                moved = max(moved, sum(abs(each - mean) > ROUNDING for each in differences))
+                moved = max(moved, sum(exceeds(abs(each - mean), 0) for each in differences))
                 # The mean was taken from these very units, which hides some of their scatter.
                 scale = math.sqrt(len(units) / (len(units) - 1))
                 found += [(each - mean) * scale for each in differences]

@@ -154,7 +154,7 @@ def grader_agreement(results: Results, other: Results) -> Agreement:
 
 
 def describe_left_out(counts: dict[LeftOut, int]) -> str:
-    return ", ".join(f"{number:,} {LEFT_OUT[why]}" for why, number in counts.items() if number)
+    return text.counts({LEFT_OUT[why]: number for why, number in counts.items()})
 
 
 def _answers(labels: Iterable[Label]) -> dict[ItemId, list[Label]]:

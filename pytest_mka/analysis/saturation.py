@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pytest_mka.analysis.pairing import setting
-from pytest_mka.analysis.wsr import ROUNDING, Metric
+from pytest_mka.analysis.wsr import Metric, reaches
 from pytest_mka.records.results import Results
 
 SATURATED = 0.95
@@ -13,7 +13,7 @@ _ALL_PASS_ROOM = 0.8
 def is_saturated(wsrs: Mapping[Metric, float | None]) -> bool:
     """Regression criteria are meant to be met, so they alone say nothing."""
     known = [wsr for metric in ("climb", "overall") if (wsr := wsrs.get(metric)) is not None]
-    return bool(known) and min(known) >= SATURATED - ROUNDING
+    return bool(known) and reaches(min(known), SATURATED)
 
 
 def is_reference(results: Results) -> bool:
@@ -28,6 +28,6 @@ def saturation_notes(
     is_whole = results.complete and coverage and coverage.judged == coverage.total
     if not (is_whole and is_saturated(wsrs)) or is_reference(results):
         return []
-    if all_pass is not None and all_pass < _ALL_PASS_ROOM:
+    if all_pass is not None and not reaches(all_pass, _ALL_PASS_ROOM):
         return ["Saturated: WSR has little room to show a better model. All-pass has more."]
     return ["Saturated: these tasks have little room to show a better model. See `mka audit`."]

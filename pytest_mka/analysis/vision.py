@@ -7,7 +7,7 @@ from pytest_mka.analysis.changes import Difference, Flip, differences, flips
 from pytest_mka.analysis.effort import Effort, mean_effort
 from pytest_mka.analysis.pairing import Pairing, Side, setting
 from pytest_mka.analysis.repeats import repeat_wsrs
-from pytest_mka.analysis.wsr import ROUNDING
+from pytest_mka.analysis.wsr import exceeds
 from pytest_mka.records.results import Results
 from pytest_mka.records.spend import Record
 
@@ -102,14 +102,14 @@ def _lost_tasks(pairing: Pairing) -> list[LostTask]:
     rows = []
     for task in sorted(blind.keys() & sighted.keys()):
         without, seeing = blind[task].values(), sighted[task].values()
-        if fmean(without) < fmean(seeing) - ROUNDING:
+        if exceeds(fmean(seeing), fmean(without)):
             is_repeated = min(len(without), len(seeing)) >= FEWEST_REPEATS
             rows.append(
                 LostTask(
                     task=task,
                     with_vision=fmean(seeing),
                     without_vision=fmean(without),
-                    due_to_vision=is_repeated and max(without) < min(seeing) - ROUNDING,
+                    due_to_vision=is_repeated and exceeds(min(seeing), max(without)),
                 )
             )
     return sorted(rows, key=lambda row: row.without_vision - row.with_vision)

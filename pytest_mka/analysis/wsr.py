@@ -10,8 +10,16 @@ from pytest_mka.records.results import AttemptId, Verdict, Wsr
 
 Metric = Literal["climb", "regression", "overall"]
 METRICS: tuple[Metric, ...] = ("climb", "regression", "overall")
-ROUNDING = 1e-9
-"""Scores that differ by less than this are equal."""
+_ROUNDING = 1e-9
+
+
+def reaches(score: float, threshold: float) -> bool:
+    """Compare scores with this and `exceeds`, since in floating point 0.7 - 0.2 is below 0.5."""
+    return score >= threshold - _ROUNDING
+
+
+def exceeds(score: float, threshold: float) -> bool:
+    return not reaches(threshold, score)
 
 
 def unscored_attempts(verdicts: Iterable[Verdict]) -> set[AttemptId]:

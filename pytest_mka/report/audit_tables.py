@@ -6,7 +6,7 @@ from pytest_mka.analysis.auditing import Audit
 from pytest_mka.analysis.history import AboutHistories
 from pytest_mka.analysis.intervals import sample_size
 from pytest_mka.analysis.power import POWER
-from pytest_mka.analysis.wsr import ROUNDING
+from pytest_mka.analysis.wsr import exceeds
 from pytest_mka.common import text
 from pytest_mka.report import figures
 from pytest_mka.report.tables import percent, table
@@ -54,7 +54,7 @@ def _tasks_needed(audit: Audit) -> Iterator[str]:
             f"{row.tasks:,}",
             f"{row.simulated_power:.0%}",
             ("enough" if have >= row.tasks else f"{row.tasks - have:,} short")
-            + (", but no room above the best run" if row.gap > audit.room + ROUNDING else ""),
+            + (", but no room above the best run" if exceeds(row.gap, audit.room) else ""),
         ]
         for row in audit.tasks_needed
     ]

@@ -105,6 +105,12 @@ def test_whether_vision_matters(mka, pytester, blind, matters, says):
     assert says in mka("audit", *(saved(results, pytester.path) for results in runs))
 
 
+@pytest.mark.parametrize("level", [30, 58, 70, 80, 95])
+def test_a_loss_of_exactly_two_points_without_vision_matters(level):
+    runs = [scoring("a", [level] * 6), scoring("a-no-vision", [level - 2] * 6)]
+    assert [effect.matters for effect in audit(runs).vision] == [True]
+
+
 def test_tasks_needed_follow_the_textbook_and_count_families_once():
     a, b = [60, 40] * 20, [40, 60] * 20
     needed = audit([scoring("a", a), scoring("b", b)]).tasks_needed

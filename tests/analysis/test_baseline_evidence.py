@@ -58,3 +58,26 @@ def test_it_does_not_pass_and_says_what_it_needs(then, now, reworded, needs):
 )
 def test_what_is_no_worse_or_only_noise_still_passes(then, now, reworded):
     assert check_baseline(results("now", now, reworded), results("then", then)).holds
+
+
+@pytest.mark.parametrize("level", range(50, 101, 5))
+def test_a_figure_on_a_threshold_counts_alike_at_every_level(level):
+    def gate(now, then):
+        return check_baseline(results("now", now), results("then", then))
+
+    others = [50] * 9
+    assert "1 task lost 50 points" in gate([level - 50, *others], [level, *others]).explanation
+
+    # The gain makes up for one of the three losses.
+    now, then = [0, 0, 0, level], [60, 60, 60, level - 50]
+    assert gate(now + [49, 51] * 8, then + [50] * 16).holds
+
+
+@pytest.mark.parametrize("tasks", [10, 43])
+def test_exactly_the_least_share_of_a_baseline_is_enough(tasks):
+    assert check_baseline(results("now", [70] * tasks, 20), results("then", [70] * tasks)).holds
+
+
+def test_a_drop_of_exactly_ten_points_in_edited_criteria_fails():
+    gate = check_baseline(results("now", [90] * 10, 10), results("then", [100] * 10))
+    assert not gate.holds and "it fell by 10.0 points" in gate.explanation
