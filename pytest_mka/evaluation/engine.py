@@ -194,6 +194,8 @@ class Evaluation:
         gates = self.config.output.fail_under, self.config.output.baseline
         if self.config.run.dry_run:
             selection, gates = replace(selection, unjudged={}), ((), None)
+        elif self.share and self.share.is_spare:
+            gates = (), None
         gated = None
         if self.progress:
             with outputs.noting(), run.folder.lock():

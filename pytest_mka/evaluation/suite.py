@@ -27,6 +27,11 @@ class Share(Record):
     shard: Shard
     whole: Sharded
 
+    @property
+    def is_spare(self) -> bool:
+        """There are more shards than tasks, and none is left for this one."""
+        return bool(self.shard.suite) and not self.shard.tasks
+
 
 class ItemRef(NamedTuple):
     """One thing that was selected, in values that can be sent between processes."""

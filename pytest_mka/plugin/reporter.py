@@ -107,8 +107,7 @@ class Reporter:
 
     def _exit_status(self, session: pytest.Session, conclusion: Conclusion) -> int:
         status, share, codes = session.exitstatus, self._evaluation.share, pytest.ExitCode
-        if status == codes.NO_TESTS_COLLECTED and share and share.shard.suite:
-            # There are more shards than tasks.
+        if status == codes.NO_TESTS_COLLECTED and share and share.is_spare:
             status = codes.OK
         if status not in (codes.OK, codes.TESTS_FAILED):
             return status

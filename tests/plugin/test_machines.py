@@ -54,10 +54,19 @@ def test_shards_merge_into_the_whole_run_and_take_the_gates(shards, capsys):
     assert not (shards.path / "refused.json").exists()
 
 
-def test_a_shard_with_no_task_left_for_it_is_no_failure(project):
+@pytest.mark.parametrize(
+    "options", [[], ["--mka-fail-under=overall=0"], ["--mka-fail-under=overall=0", "-n1"]]
+)
+def test_a_shard_with_no_task_left_for_it_is_no_failure(project, options):
     project.task()
-    assert project.run("--mka-shard=2/2").ret == pytest.ExitCode.OK
+    assert project.run("--mka-shard=2/2", *options).ret == pytest.ExitCode.OK
     assert project.results["shard"] == {"number": 2, "of": 2, "suite": ["finance/beam"]}
+
+
+def test_a_shard_of_an_empty_selection_does_not_pass(project):
+    project.task()
+    result = project.run("--mka-shard=2/2", "--mka-fail-under=overall=0", "-k", "misspelt")
+    assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
 
 
 @pytest.fixture
