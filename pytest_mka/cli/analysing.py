@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from pytest_mka.common.gc_pause import gc_paused
 
 if TYPE_CHECKING:
     from pytest_mka.records.results import Results
+    from pytest_mka.store.results_file import FoundRun
 
 
 def add_analysis(
@@ -26,24 +28,32 @@ def add_analysis(
 
 
 def read_runs(names: Sequence[str], store: Path | None, splits: Path | None) -> "list[Results]":
-    from pytest_mka.analysis.split import resplit
     from pytest_mka.evaluation.stored.lookup import find_runs
+
+    runs = find_runs(names, store)
+    for run in runs:
+        if not run.results.verdicts:
+            raise FileError(run.path, "it holds no verdicts. Run pytest with a model first.")
+    return [run.results for run in with_splits(runs, splits)]
+
+
+def with_splits(runs: "Sequence[FoundRun]", splits: Path | None) -> "list[FoundRun]":
+    from pytest_mka.analysis.split import resplit
     from pytest_mka.store.splits import read_splits
 
-    split_file = read_splits(splits) if splits else None
-    runs = []
-    for found in find_runs(names, store):
-        if not found.results.verdicts:
-            raise FileError(found.path, "it holds no verdicts. Run pytest with a model first.")
-        results, stale = resplit(found.results, split_file) if split_file else (found.results, [])
+    if not splits:
+        return list(runs)
+    split_file, changed = read_splits(splits), []
+    for run in runs:
+        results, stale = resplit(run.results, split_file)
         if stale:
             output.warn(
                 f"{results.run}: stale, and so in no split: {text.criteria(len(stale))} edited or "
                 f"added since {splits} was derived, such as {stale[0][0]} [{stale[0][1]}]. "
                 "Run `mka split` again."
             )
-        runs.append(results)
-    return runs
+        changed.append(replace(run, results=results))
+    return changed
 
 
 def refuse_replacing_results(path: Path) -> None:

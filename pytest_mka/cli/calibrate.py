@@ -40,10 +40,11 @@ def _run(args: argparse.Namespace) -> int:
 
     planted = _grade(args, "flawed", "mka_planted and not mka_check")
     found = calibrate(args.grader, _grade(args, "reference", "not mka_check"), planted)
+    incomplete = f"INCOMPLETE: {criteria(found.unjudged)} unjudged. The errors above say why."
     lines = [
         f"Planted faults caught: {found.caught:,} of {criteria(found.faults)}",
         f"Good work failed: {found.failed_good:,} of {criteria(found.good)}",
-        *[f"INCOMPLETE: {criteria(found.unjudged)} unjudged. Run again."] * bool(found.unjudged),
+        *[incomplete] * bool(found.unjudged),
         "",
         *agreement_lines(found.agreement, args.limit),
     ]

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from pytest_mka.cli import analysing, arguments, output
@@ -46,10 +45,7 @@ def _run(args: argparse.Namespace) -> int:
     from pytest_mka.sandbox.base import Resources
     from pytest_mka.store.project import project_setting
 
-    runs = find_runs(args.names, args.store)
-    if args.splits:
-        resplit = analysing.read_runs(args.names, args.store, args.splits)
-        runs = [replace(run, results=results) for run, results in zip(runs, resplit, strict=True)]
+    runs = analysing.with_splits(find_runs(args.names, args.store), args.splits)
     project, configured = project_setting("mka_sandbox")
     kind = args.sandbox or configured or "auto"
     if kind not in kinds.NAMES:

@@ -37,7 +37,9 @@ def add_command(commands: Commands) -> None:
         "--repeat", type=int, metavar="N", help="show only the Nth attempt at each task"
     )
     parser.add_argument(
-        "--against", metavar="RUN", help="show only what that run met and this one did not"
+        "--against",
+        metavar="RUN",
+        help="show only the criteria that newly fail since that run",
     )
     parser.add_argument(
         "--markdown", type=Path, metavar="PATH", help="also write a summary for a pull request"

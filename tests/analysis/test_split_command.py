@@ -108,6 +108,18 @@ def test_stored_runs_are_scored_under_a_later_split(mka):
     assert "stale" in mka.warnings
 
 
+def test_a_report_is_written_under_a_later_split(mka, pytester):
+    mka("split", *panel(), "--out", OUT)
+    later = model("c", easy="y", hard="n", added="y")
+
+    def page(*options):
+        mka("report", later, "--out=r.html", "--no-pages", *options)
+        return (pytester.path / "r.html").read_text()
+
+    assert page().count("climb") < page("--splits", OUT).count("climb")
+    assert "stale" in mka.warnings
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
