@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from pytest_mka.analysis.all_pass import all_pass
-from pytest_mka.analysis.tally import uncollected_gap
+from pytest_mka.analysis.tally import count_unsplit, uncollected_gap
 from pytest_mka.analysis.wsr import (
     Metric,
     in_metric,
@@ -73,7 +73,8 @@ class Gate:
             return GateResult(False, f"{needed}, but all of its criteria are penalties")
         over = _coverage(results, scope, is_rate=self.metric in _NAMES)
         over += f", on {results.sample}" if results.sample else ""
-        # Rounding error must not fail a score that is exactly on the line.
+        if scope != "overall" and (unsplit := count_unsplit(results)):
+            over += f", without {text.criteria(unsplit)} in no split"
         if reaches(score * 100, self.percent):
             return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%{over}")
         below = f"{self._below(score * 100)}% is below {self.percent:g}%"
@@ -124,5 +125,5 @@ def unjudged_gap(results: Results, metric: Metric) -> str | None:
         return None
     gap = f"a verdict or a score is missing for {missing:,} of its {text.criteria(len(covered))}"
     if any(v.reason == NEEDS_A_GRADER for v in covered):
-        return f"{gap}. Name a grader, or select the criteria that have a check with -m mka_check"
+        return f"{gap}. Name a grader, or gate on the checks alone with -m mka_check"
     return gap

@@ -64,6 +64,10 @@ def _is_undecided(verdict: Verdict) -> bool:
     return verdict.status == "error" and verdict.judge == "grader"
 
 
+def count_unsplit(results: Results) -> int:
+    return len({(v.task, v.criterion) for v in results.verdicts if not v.split})
+
+
 def uncollected_gap(results: Results) -> str | None:
     if not results.uncollected:
         return None

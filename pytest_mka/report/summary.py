@@ -10,6 +10,7 @@ from pytest_mka.analysis.saturation import saturation_notes
 from pytest_mka.analysis.tally import (
     can_retry,
     count_overruled,
+    count_unsplit,
     sample_notes,
     uncollected_gap,
     undecided_notes,
@@ -106,6 +107,8 @@ def _caveats(results: Results, width: int) -> Iterator[str]:
     yield from caveats.overruled_note(count_overruled(results))
     if not any(verdict.split for verdict in results.verdicts):
         yield "No criterion has a split. Label them in the rubric, or derive one with `mka split`."
+    elif unsplit := count_unsplit(results):
+        yield f"In no split, and so only in Overall WSR: {text.criteria(unsplit)}."
     yield from caveats.endings_note(results)
     flags = [f"{attempt.task}: {flag}" for attempt in results.attempts for flag in attempt.flags]
     flags += [f"{v.task} [{v.criterion}]: {flag}" for v in results.verdicts for flag in v.flags]

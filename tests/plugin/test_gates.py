@@ -64,7 +64,7 @@ def test_a_gate_covers_only_the_selection(graded):
         (["-k", "nothing"], pytest.ExitCode.NO_TESTS_COLLECTED, "no criteria of that split"),
         (["--mka-grader=none"], FAILED, "a score is missing for 2 of its 2 criteria"),
         (["--mka-grader=none", "-k", "test_criterion[b]"], FAILED, "for 1 of its 1 criterion. "),
-        (["--mka-grader=none"], FAILED, "that have a check with -m mka_check"),
+        (["--mka-grader=none"], FAILED, "on the checks alone with -m mka_check"),
     ],
 )
 def test_a_gate_over_nothing_fails(graded, extra, status, why):

@@ -59,7 +59,19 @@ def test_a_gate_over_some_of_the_tasks_says_so(project):
     project.task("science/gel", [A])
     for extra in ([], ["-m", "regression"]):
         result = project.run("--mka-fail-under=regression=95", *extra)
-        assert result.outlines[-1].endswith("100.0% reaches 95%, over 1 of 2 tasks")
+        assert "100.0% reaches 95%, over 1 of 2 tasks" in result.outlines[-1]
+
+
+def test_a_gate_on_a_split_counts_the_criteria_that_are_in_none(project):
+    project.task(rubric=[A | {"split": "regression"}, B | {"split": ""}])
+    result = project.run("--mka-fail-under=regression=95", "--mka-fail-under=overall=95")
+    result.stdout.fnmatch_lines(
+        [
+            "In no split, and so only in Overall WSR: 1 criterion.",
+            "*regression WSR 100.0% reaches 95%, without 1 criterion in no split",
+            "*overall WSR 100.0% reaches 95%",
+        ]
+    )
 
 
 def test_shards_of_different_selections_are_not_merged(project, capsys):
