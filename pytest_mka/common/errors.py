@@ -1,6 +1,6 @@
 """Faults whose message is written for the user, and is shown without a traceback."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +12,9 @@ class MkaError(Exception):
 
 class FileError(MkaError):
     """A file that the user wrote or stored cannot be used."""
+
+    others: "Sequence[FileError]" = ()
+    """Further mistakes that were found along with this one."""
 
     def __init__(self, file: Path, problem: str, place: str | None = None) -> None:
         super().__init__(f"{file}, {place}: {problem}" if place else f"{file}: {problem}")

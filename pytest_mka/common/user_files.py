@@ -78,7 +78,8 @@ def read_table(
     else:
         tables = _delimited(path, is_header)
     if not tables:
-        raise FileError(path, f"no header row was found. Add one that names {header_words}.")
+        hint = "Add such a row, or rename your headings."
+        raise FileError(path, f"no header row was found that names {header_words}. {hint}")
     if len(tables) > 1:
         places = " and ".join(table.header.place for table in tables)
         raise FileError(path, f"there are tables at {places}. Keep one.")

@@ -218,7 +218,7 @@ class Evaluation:
             return os.path.relpath(path, here) if path.is_relative_to(here) else str(path)
 
         results, report = conclusion.results, conclusion.outputs.report
-        lines = [f"Nothing was attempted: {NO_AGENT.reason}."] if results.verdicts else []
+        lines = [f"There is {NO_AGENT.reason}."] if results.verdicts else []
         if self.plan:
             paid, folder = self.run.ledger.spent, relative(self.run.folder.path)
             lines = summary_lines(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pytest_mka.common.errors import FileError, suggest
 from pytest_mka.common.folders import authors_files, refuse_placeholders
+from pytest_mka.common.user_files import WORKBOOKS
 from pytest_mka.tasks.layout import RUBRIC_FILES, rubric_files_in
 from pytest_mka.tasks.rubric import FIELDS, LIST_FIELDS, RubricLine, build_rubric
 from pytest_mka.tasks.sheet import read_rubric_sheet
@@ -86,16 +87,20 @@ def _rubric_lines(path: Path, nodes: Mapping[str, Node]) -> tuple[list[RubricLin
         if not beside[0].is_file():
             raise node.error(f"there is no file {node.value!r}. Name one, or list the criteria.")
     if not (beside := beside or rubric_files_in(path.parent)):
-        raise FileError(
-            path,
-            "the task has no rubric. Add `rubric:`, or a rubric.csv or rubric.xlsx beside it, "
-            "or run `mka draft`.",
-        )
+        raise FileError(path, f"the task has no rubric. {_how_to_add_one(path.parent)}")
     if len(beside) > 1:
         raise FileError(
             path, f"there are two rubric files. Choose with `rubric: {beside[0].name}`."
         )
     return read_rubric_sheet(beside[0])
+
+
+def _how_to_add_one(folder: Path) -> str:
+    sheets = [path.name for path in folder.iterdir() if path.suffix.lower() in (".csv", *WORKBOOKS)]
+    # Excel keeps a ~$ file beside a workbook that is open.
+    if names := sorted(name for name in sheets if not name.startswith(("~$", "."))):
+        return f"If it is in {names[0]!r}, name that file after `rubric:`."
+    return "Add `rubric:`, or a rubric.csv or rubric.xlsx beside it, or run `mka draft`."
 
 
 def _line(item: Node) -> RubricLine:

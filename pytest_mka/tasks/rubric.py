@@ -46,13 +46,17 @@ def build_rubric(
             file, f"the rubric has more than {limits.CRITERIA:,} criteria. Split the task."
         )
     criteria: dict[str, Criterion] = {}
+    errors = []
     for line in lines:
-        criterion = _criterion(line, open_scale)
-        if first := criteria.get(criterion.id):
-            same = f"id {criterion.id!r}" if line.get("id") else "text"
-            problem = f"this criterion has the same {same} as {first.place}."
-            raise line.error("id", f"{problem} Remove one, or give each its own id.")
-        criteria[criterion.id] = criterion
+        try:
+            criterion = _criterion(line, open_scale)
+            _refuse_duplicate(line, criteria.get(criterion.id))
+            criteria[criterion.id] = criterion
+        except FileError as error:
+            errors.append(error)
+    if errors:
+        errors[0].others = errors[1:]
+        raise errors[0]
     if all(criterion.is_penalty for criterion in criteria.values()):
         raise FileError(file, "every criterion is a penalty. Add one with a positive weight.")
     return tuple(criteria.values())
@@ -94,6 +98,13 @@ def _criterion(line: RubricLine, open_scale: bool) -> Criterion:
         file=line.file,
         place=line.place,
     )
+
+
+def _refuse_duplicate(line: RubricLine, first: Criterion | None) -> None:
+    if first:
+        same = f"id {first.id!r}" if line.get("id") else "text"
+        problem = f"this criterion has the same {same} as {first.place}."
+        raise line.error("id", f"{problem} Remove one, or give each its own id.")
 
 
 def _id(line: RubricLine) -> str | None:

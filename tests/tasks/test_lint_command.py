@@ -40,6 +40,10 @@ def rules(findings):
         ("The chart has a title.", "", None),
         ("Gives the leverage.", "3.42x", "no-tolerance"),
         ("Gives the cost.", "$1,250", "no-tolerance"),
+        ("Gives the area.", "21 m²", "no-tolerance"),
+        ("Gives the area.", "21 square metres", "no-tolerance"),
+        ("Gives the volume.", "40 litres", "no-tolerance"),
+        ("Counts the tiles.", "21 square tiles", None),
         ("States the margin as 12.5%.", "", "no-tolerance"),
         ("Gives the leverage.", "3.42x ± 0.02", None),
         ("Gives the cost.", "1,200 to 1,300", None),
@@ -133,6 +137,13 @@ def test_checks_are_parsed_and_never_run(lint):
     assert not Path("ran").exists()
     [finding] = lint(*rubric, files={"checks.py": "\ndef span(:"})
     assert (finding["file"], finding["place"]) == (f"{FOLDER}/checks.py", "line 2")
+
+
+def test_every_wrong_row_of_a_rubric_is_listed_at_once(mka):
+    rows = "A.,1,Regresion\nB.,,climb\nC.,1,climb\nD.,High,climb\nC.,1,climb\n"
+    write(Path("suite/a"), {"task.yaml": "prompt: Go.", "rubric.csv": f"text,weight,split\n{rows}"})
+    places = [line.partition(": ")[0] for line in mka("lint", "suite").out.splitlines()[:-1]]
+    assert places == [f"suite/a/rubric.csv, row {number}" for number in (2, 3, 5, 6)]
 
 
 def test_an_invalid_task_does_not_hide_the_others(lint, mka):

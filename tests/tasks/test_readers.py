@@ -89,6 +89,13 @@ def test_a_bad_task_names_file_line_and_hint(folder, text, message):
     assert str(error.value).startswith(str(folder / "task.yaml"))
 
 
+def test_a_sheet_under_another_name_is_offered_as_the_rubric(folder):
+    files = {"task.yaml": "prompt: x", "Rubric v2.CSV": CLEAN, ".~lock.csv": ""}
+    with pytest.raises(FileError, match=r"no rubric\. If it is in 'Rubric v2\.CSV', name that"):
+        read(folder, files)
+    assert facts(read(folder, {"task.yaml": "prompt: x\nrubric: Rubric v2.CSV"})) == EXPECTED
+
+
 SEMICOLONS = """Description;Expected;Points;Split
 Gives the café's cost.;3.4, or so;2,5;Climb
 Is short.;;1;

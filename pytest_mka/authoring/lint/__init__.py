@@ -33,7 +33,7 @@ def lint(files: Sequence[Path]) -> Linted:
             linted.findings.extend(lint_task(task))
             read_twins(task)
         except FileError as error:
-            linted.findings.append(Finding.from_error("invalid", error))
+            linted.findings.extend(Finding.from_error("invalid", e) for e in (error, *error.others))
     return linted
 
 

@@ -51,9 +51,13 @@ _ALSO_DEMANDS = any_of(
     r"^(states|says|notes|reports|finds)\b|\b(that|why|whether) .*\b(no|not)\b",
     r"\b(but|instead)\b",
 )
+_UNIT = (
+    r"(?:(?:square|cubic|sq\.?) )?(?:[kmc]?[mglw]|ft|feet|inches|miles|acres|hectares|tonnes"
+    r"|(?:kilo|centi|milli)?(?:met(?:re|er)|lit(?:re|er)|gram)s)[²³23]?|kwh|k|x|lbs?|mpa|kn"
+)
 _LEADING_QUANTITY = re.compile(
     rf"(?:about |approximately |around |[~≈] ?)?([$€£¥]|(?-i:[A-Z]{{3}}) )? ?({_NUMBER})"
-    rf"(?!(?:st|nd|rd|th)\b| {_MONTH})( ?[%°]| ?(?:[kmc]?[mglw]|kwh|k|x|ft|lbs?|mpa|kn)\b)?",
+    rf"(?!(?:st|nd|rd|th)\b| {_MONTH})( ?[%°]| ?(?:{_UNIT})\b)?",
     re.IGNORECASE,
 )
 _STATED_DECIMAL = any_of(
