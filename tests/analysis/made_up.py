@@ -1,4 +1,4 @@
-"""Results written out by hand."""
+"""Made-up results, for tests of the statistics."""
 
 from pytest_mka.records.results import Results
 
