@@ -74,7 +74,7 @@ class Gate:
         over = _coverage(results, scope, is_rate=self.metric in _NAMES)
         over += f", on {results.sample}" if results.sample else ""
         if scope != "overall" and (unsplit := count_unsplit(results)):
-            over += f", without {text.criteria(unsplit)} in no split"
+            over += f", leaving out {text.criteria(unsplit)} with no split"
         if reaches(score * 100, self.percent):
             return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%{over}")
         below = f"{self._below(score * 100)}% is below {self.percent:g}%"

@@ -68,7 +68,7 @@ def test_a_gate_on_a_split_counts_the_criteria_that_are_in_none(project):
     result.stdout.fnmatch_lines(
         [
             "In no split, and so only in Overall WSR: 1 criterion.",
-            "*regression WSR 100.0% reaches 95%, without 1 criterion in no split",
+            "*regression WSR 100.0% reaches 95%, leaving out 1 criterion with no split",
             "*overall WSR 100.0% reaches 95%",
         ]
     )
