@@ -59,7 +59,7 @@ def test_a_gate_over_some_of_the_tasks_says_so(project):
     project.task("science/gel", [A])
     for extra in ([], ["-m", "regression"]):
         result = project.run("--mka-fail-under=regression=95", *extra)
-        assert "100.0% reaches 95%, over 1 of 2 tasks" in result.outlines[-1]
+        assert result.outlines[-1].endswith("100.0% reaches 95%, over 1 of 2 tasks")
 
 
 def test_a_gate_on_a_split_counts_the_criteria_that_are_in_none(project):
