@@ -1,6 +1,7 @@
 """Thresholds that decide a CI job."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -71,10 +72,7 @@ class Gate:
             return GateResult(False, f"{needed}, but {gap}")
         if (score := self._score(results)) is None:
             return GateResult(False, f"{needed}, but all of its criteria are penalties")
-        over = _coverage(results, scope, is_rate=self.metric in _NAMES)
-        over += f", on {results.sample}" if results.sample else ""
-        if scope != "overall" and (unsplit := count_unsplit(results)):
-            over += f", leaving out {text.criteria(unsplit)} with no split"
+        over = "".join(_coverage(results, scope, is_rate=self.metric in _NAMES))
         if reaches(score * 100, self.percent):
             return GateResult(True, f"{name} {score:.1%} reaches {self.percent:g}%{over}")
         below = f"{self._below(score * 100)}% is below {self.percent:g}%"
@@ -103,12 +101,17 @@ class Gate:
         return next(number for number in shown if float(number) < self.percent)
 
 
-def _coverage(results: Results, metric: Metric, *, is_rate: bool) -> str:
-    """Said only when the gate leaves some of the suite's tasks out."""
+def _coverage(results: Results, metric: Metric, *, is_rate: bool) -> Iterator[str]:
+    """A clause for each way in which the gate leaves some of the suite out."""
     rows = in_metric(results.verdicts, metric)
     covered = len({row.task for row in rows if is_rate or row.weight > 0})
     suite = {*(task.id for task in results.tasks), *(row.task for row in results.verdicts)}
-    return f", over {covered:,} of {len(suite):,} tasks" if covered < len(suite) else ""
+    if covered < len(suite):
+        yield f", over {covered:,} of {len(suite):,} tasks"
+    if results.sample:
+        yield f", on {results.sample}"
+    if metric != "overall" and (unsplit := count_unsplit(results)):
+        yield f", leaving out {text.criteria(unsplit)} with no split"
 
 
 def unjudged_gap(results: Results, metric: Metric) -> str | None:
